@@ -74,6 +74,53 @@ func TestEstimatesDoNotDependOnJoinOrder(t *testing.T) {
 	}
 }
 
+func TestTextbookSelectivities(t *testing.T) {
+	db := openWith(declared + "SET estimator = textbook")
+	for query, want := range map[string]float64{
+		"r WHERE a IN (1, 2, 3)":                           600,
+		"r WHERE a IN (1, 2, 2, NULL)":                     400,
+		"r WHERE a = 1 OR a = 2":                           400,
+		"r WHERE a NOT IN (1, 2)":                          9600,
+		"r WHERE a IN (" + numbered(70, ",", "#") + ")":    10000,
+		"r WHERE a IS NULL":                                1,
+		"r JOIN s ON r.b = s.b WHERE a IN (1, 2)":          1600,
+		"r LEFT JOIN s ON r.b = s.b WHERE s.c IS NULL":     4000,
+		"r JOIN s ON r.b = s.b AND (a IN (1, 2) OR a = c)": 40000 * (1 - 0.96*0.995),
+	} {
+		if got := estimate(db, "SELECT * FROM "+query); results.QError(got, want) > 1.001 {
+			t.Errorf("%s: %g rows, want %g", query, got, want)
+		}
+	}
+}
+
+func TestEstimatesLieBetweenZeroAndTheInput(t *testing.T) {
+	db := openWith(`CREATE TABLE t AS SELECT i, i % 2 AS two, 7 AS same, CAST(NULL AS INTEGER) AS nothing,
+		CASE i % 4 WHEN 0 THEN CAST('Infinity' AS DOUBLE) WHEN 1 THEN CAST('NaN' AS DOUBLE) ELSE i END AS odd,
+		CASE i % 2 WHEN 0 THEN CAST(9e299 AS DOUBLE) ELSE -9e299 END AS far FROM generate_series(1, 100) AS g(i);
+		CREATE TABLE d (i INT, two INT, same INT, nothing INT, odd DOUBLE, far DOUBLE) WITH ('rows' = '100', 'two.distinct' = '2',
+		'same.distinct' = '0.5', 'nothing.null_share' = '1', 'i.min' = '5', 'i.max' = '5', 'odd.min' = '-Infinity', 'odd.max' = 'NaN');
+		SET optimizer = off`)
+	predicates := []string{
+		"# IN (0, 1, 7)", "# IN (NULL)", "# + 1 IN (1, 2)", "# = 7", "# = 0 OR # = 1", "# <> 7", "# IS NULL", "# < -5", "# >= 1000", "# BETWEEN 9 AND 3",
+		"# > CAST('NaN' AS DOUBLE)", "# BETWEEN i - 1 AND i + 1", "# = two", "# IS DISTINCT FROM 7", "# = ANY (ARRAY[1, 2])",
+	}
+	for _, estimator := range []string{"default", "textbook"} {
+		check(db.Exec(ctx, "SET estimator = '"+estimator+"'"))
+		for from, input := range map[string]float64{"t": 100, "d": 100, "t, (VALUES (1), (2)) v(x)": 200, "(TABLE t OFFSET 500) o": 1} {
+			for _, column := range []string{"i", "two", "same", "nothing", "odd", "far"} {
+				for _, predicate := range predicates {
+					for _, sign := range []string{"", "NOT "} {
+						query := "SELECT * FROM " + from + " WHERE " + sign + "(" + strings.ReplaceAll(predicate, "#", column) + ")"
+						if got := estimate(db, query); !(got > 0 && got <= input*(1+1e-9)) {
+							t.Errorf("%s: %g rows for %s", estimator, got, query)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestEstimatesFollowChanges(t *testing.T) {
 	db := openWith("CREATE TABLE t (x BIGINT) WITH ('rows' = '70', 'x.distinct' = '7')")
 	for _, step := range []struct {

@@ -150,19 +150,26 @@ func (p profile) restricted(own algebra.Conjuncts, share float64) profile {
 	return p
 }
 
+// leastPadded is the least share of an outer join's rows that are taken to have no match. Whoever writes one expects some.
+const leastPadded = 0.1
+
+// sideOf returns the input of a join that has a column.
+func sideOf(j *algebra.Join, c *algebra.Column) algebra.Side {
+	if j.Left.Props().Cols.Has(c.ID) {
+		return algebra.Left
+	}
+	return algebra.Right
+}
+
 func (e *estimator) joined(j *algebra.Join, c *algebra.Column) profile {
 	if c == j.Mark {
 		return unknown(2)
 	}
-	side := algebra.Left
-	if !j.Left.Props().Cols.Has(c.ID) {
-		side = algebra.Right
-	}
+	side := sideOf(j, c)
 	own, other := j.Input(side), j.Input(side.Other())
 	p := e.profile(own, c)
 	if j.Kind.Pads(side) {
-		const fewest = 0.1 // Whoever writes an outer join expects some padding.
-		padded := max(fewest, (e.Rows(other)-e.matched(j, side.Other(), mostRows))/max(1, e.Rows(j)))
+		padded := max(leastPadded, (e.Rows(other)-e.matched(j, side.Other(), mostRows))/max(1, e.Rows(j)))
 		p.nullShare, p.summary = min(1, padded+(1-padded)*p.nullShare), nil
 	}
 	if j.Kind.Preserves(side) {

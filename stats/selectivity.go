@@ -7,6 +7,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vector"
 )
 
 // The guesses for predicates that no statistic speaks of. The first is System R's.
@@ -190,11 +191,22 @@ func (s scope) shareEqual(call *algebra.Call) float64 {
 		return min(share, 1)
 	}
 	if call.Fn.Op == function.OpIn {
-		return min(1, float64(len(call.Fn.Constants))/p.distinct) * (1 - p.nullShare)
+		return min(1, distinctValues(call.Fn.Constants)/p.distinct) * (1 - p.nullShare)
 	}
 	q := s.profileOf(call.Args[1])
 	if call.Args[1].Cols().IsEmpty() {
 		return (1 - p.nullShare) / p.distinct
 	}
 	return (1 - p.nullShare) * (1 - q.nullShare) / commonDomain(p, q)
+}
+
+// distinctValues returns how many different values of an IN list can match a row.
+func distinctValues(list []vector.Value) float64 {
+	hashes := make(map[uint64]bool, len(list))
+	for _, value := range list {
+		if !value.IsNull() {
+			hashes[value.Hash()] = true
+		}
+	}
+	return float64(len(hashes))
 }

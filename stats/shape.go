@@ -31,7 +31,8 @@ func rowsByShape(e grouper, r algebra.Rel) float64 {
 	case *algebra.Aggregate:
 		return aggregateRows(e, r)
 	case *algebra.Sort:
-		rows := max(0, e.Rows(r.Input)-float64(r.Offset))
+		// The input may well have more rows than its estimate, so an offset leaves at least one.
+		rows := max(min(1, e.Rows(r.Input)), e.Rows(r.Input)-float64(r.Offset))
 		if r.Limit != algebra.NoLimit {
 			return min(rows, float64(r.Limit))
 		}

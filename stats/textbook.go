@@ -9,6 +9,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 )
 
 // Explainer is an estimator that can show its work.
@@ -82,7 +83,7 @@ func (t *textbook) estimate(r algebra.Rel) term {
 	case *algebra.Scan:
 		return term{value: t.base.table(r).Rows}
 	case *algebra.Filter:
-		return product(append([]term{number(t.Rows(r.Input))}, t.scope(r).factors(r.Where)...)...)
+		return t.passing(r, r.Where)
 	case *algebra.Join:
 		return t.join(r)
 	case *algebra.Aggregate:
@@ -93,9 +94,19 @@ func (t *textbook) estimate(r algebra.Rel) term {
 	return term{value: min(rowsByShape(t, r), mostRows)}
 }
 
+// passing returns the rows of the product of r's inputs for which a predicate holds. Statistics cannot prove that
+// there are none, and an estimate of zero would make every plan above look free. It is one row instead.
+func (t *textbook) passing(r algebra.Rel, where algebra.Conjuncts) term {
+	inputs := slice.Map(r.Inputs(), func(input algebra.Rel) term { return number(t.Rows(input)) })
+	rows := product(append(inputs, t.scope(r).factors(where)...)...)
+	if least := number(min(1, product(inputs...).value)); rows.value == 0 && least.value > 0 {
+		return formula(least.value, "max(%s, %s)", least, rows)
+	}
+	return rows
+}
+
 func (t *textbook) join(j *algebra.Join) term {
-	left, right := number(t.Rows(j.Left)), number(t.Rows(j.Right))
-	pairs := product(append([]term{left, right}, t.scope(j).factors(j.On)...)...)
+	left, right, pairs := number(t.Rows(j.Left)), number(t.Rows(j.Right)), t.passing(j, j.On)
 	switch j.Kind {
 	case algebra.InnerJoin:
 		return pairs
@@ -181,6 +192,10 @@ func (t *textbook) deriveColumn(r algebra.Rel, c *algebra.Column) profile {
 	case *algebra.Join:
 		if r.Kind == algebra.InnerJoin {
 			s.factors(r.On)
+		} else if s.has(c) && r.Kind.Pads(sideOf(r, c)) {
+			p := s.of(c)
+			p.nullShare = max(p.nullShare, leastPadded)
+			return p
 		}
 	}
 	if s.has(c) {
@@ -298,7 +313,7 @@ func (s textbookScope) selectivity(predicate algebra.Expr) term {
 		return not(oneOf(max(2, s.of(call.Args[0]).distinct, s.of(call.Args[1]).distinct)))
 	case function.OpIn:
 		values := number(s.of(call.Args[0]).distinct)
-		listed := number(min(float64(len(call.Args)-1), values.value))
+		listed := number(min(distinctValues(call.Fn.Constants), values.value))
 		return formula(listed.value/values.value, "%s/%s", listed, values)
 	case function.OpIsNull:
 		return number(s.of(call.Args[0]).nullShare)

@@ -69,6 +69,7 @@ type Writer struct {
 // Add adds a row, with a cell for each column of the table. A cell is nil or of a type that database/sql
 // drivers give, any Go number, a time.Duration, a vector.Value, the text of a value, a pointer to
 // any of those, or a driver.Valuer such as sql.NullString. One that its column cannot hold without loss is an error.
+// The cells are copied, so the caller may use their memory again.
 func (w *Writer) Add(cells ...any) error {
 	if len(cells) != len(w.columns) {
 		return fmt.Errorf("table %s, row %d: %d cells for %d columns", w.name, w.done+w.pending+1, len(cells), len(w.columns))

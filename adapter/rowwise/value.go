@@ -53,6 +53,9 @@ func Value(t vector.Type, cell any) (vector.Value, error) {
 		}
 		return parse(t, string(cell))
 	case string:
+		if t == vector.Text {
+			cell = strings.Clone(cell) // Arrow's strings point into a buffer that the caller may then release.
+		}
 		return parse(t, cell)
 	case driver.Valuer:
 		plain, err := driver.DefaultParameterConverter.ConvertValue(cell)
