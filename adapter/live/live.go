@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"sync/atomic"
 
 	"github.com/apache/arrow/go/v17/arrow/array"
@@ -25,22 +26,54 @@ type Rows struct {
 
 // Channel returns the structs that are sent on a channel, until that is closed. Package structs
 // says how fields become columns. A later query goes on with the rows that no earlier one has taken.
+// Sending a row hands over its slices and pointers: the sender must not change what they point to.
 func Channel[T any](rows <-chan T) Rows {
-	fields, _, err := structs.Encode([]T{})
+	rowType, encode, err := structs.Encoder[T]()
 	if rows == nil {
 		err = errors.New("the channel is nil")
 	}
-	return Rows{fields, err, func(ctx context.Context, emit func(*vector.Chunk) error) error {
-		return receive(ctx, rows, vector.BatchSize, encoding[T](emit))
+	return Rows{rowType.Fields(), err, func(ctx context.Context, emit func(*vector.Chunk) error) error {
+		return receive(ctx, rows, vector.BatchSize, func(arrived []T) (fault error) {
+			values := make([]vector.Value, 0, len(arrived))
+			for value := range converted(slices.Values(arrived), encode, &fault) {
+				values = append(values, value)
+			}
+			if len(values) == 0 {
+				return fault
+			}
+			return cmp.Or(emit(chunkOf(rowType, values)), fault) // The rows before one at fault still count.
+		})
 	}}
 }
 
 // Seq returns the structs that an iterator yields. Each query calls it anew, on a goroutine of its own.
+// A row is copied before yield returns, so the iterator may use its memory again.
 func Seq[T any](rows iter.Seq[T]) Rows {
-	fields, _, err := structs.Encode([]T{})
-	return Rows{fields, err, func(ctx context.Context, emit func(*vector.Chunk) error) error {
-		return pull(ctx, rows, vector.BatchSize, encoding[T](emit))
+	rowType, encode, err := structs.Encoder[T]()
+	return Rows{rowType.Fields(), err, func(ctx context.Context, emit func(*vector.Chunk) error) error {
+		var fault error
+		err := pull(ctx, converted(rows, encode, &fault), vector.BatchSize, func(values []vector.Value) error { return emit(chunkOf(rowType, values)) })
+		if err != nil {
+			return err
+		}
+		return fault
 	}}
+}
+
+// converted yields each row as a value, up to the first that cannot be converted, whose error it puts in fault.
+func converted[T any](rows iter.Seq[T], encode func(T) (vector.Value, error), fault *error) iter.Seq[vector.Value] {
+	return func(yield func(vector.Value) bool) {
+		for row := range rows {
+			var value vector.Value
+			if value, *fault = encode(row); *fault != nil || !yield(value) {
+				return
+			}
+		}
+	}
+}
+
+func chunkOf(rowType vector.Type, rows []vector.Value) *vector.Chunk {
+	return &vector.Chunk{Len: len(rows), Columns: vector.FromValues(rowType, rows...).Children}
 }
 
 // Records returns the rows of a record reader, which the caller may then release. Only one query can read them.
@@ -73,26 +106,17 @@ func Records(reader array.RecordReader) Rows {
 // copied returns a chunk that keeps nothing of a record, whose memory the reader may use again.
 func copied(chunk *vector.Chunk) *vector.Chunk {
 	for i, v := range chunk.Columns {
-		v.Stable = false
-		builder := vector.NewBuilder(v.Type)
-		builder.Append(v.Plain(&vector.Vector{Type: v.Type}))
-		chunk.Columns[i] = builder.Vector()
+		markUnstable(v)
+		chunk.Columns[i] = v.Compacted()
 	}
 	return chunk
 }
 
-func encoding[T any](emit func(*vector.Chunk) error) func([]T) error {
-	return func(rows []T) error {
-		_, chunks, err := structs.Encode(rows)
-		if err == nil {
-			return emit(chunks[0])
-		}
-		for i := 0; i < len(rows) && len(rows) > 1; i++ { // The rows before the one at fault still count.
-			if err := encoding[T](emit)(rows[i : i+1]); err != nil {
-				return err
-			}
-		}
-		return err
+// markUnstable makes a copy of v copy its texts, at any depth, and not point to them.
+func markUnstable(v *vector.Vector) {
+	v.Stable = false
+	for _, child := range v.Children {
+		markUnstable(child)
 	}
 }
 

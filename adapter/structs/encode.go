@@ -1,9 +1,11 @@
 package structs
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rellab-db/rellab/vector"
@@ -34,6 +36,35 @@ func Encode(slice any) ([]vector.Field, []*vector.Chunk, error) {
 		chunks = append(chunks, &vector.Chunk{Len: len(values), Columns: vector.FromValues(rowType, values...).Children})
 	}
 	return rowType.Fields(), chunks, nil
+}
+
+// Encoder returns the struct type whose fields are the columns for T, a struct or a pointer to one, and the function that
+// converts one T to a value of that type. The value shares no memory with the T.
+func Encoder[T any]() (vector.Type, func(T) (vector.Value, error), error) {
+	t := reflect.TypeFor[T]()
+	if !isRecord(pointee(t)) {
+		return vector.Null, nil, fmt.Errorf("need a struct, not %s", t)
+	}
+	rowType, encode, err := encoderOf(t, "", nil)
+	return rowType, func(row T) (vector.Value, error) {
+		value, err := encode(reflect.ValueOf(&row).Elem())
+		if err == nil && value.IsNull() {
+			err = errors.New("a row is nil")
+		}
+		return withOwnTexts(value), err
+	}, err
+}
+
+// withOwnTexts copies the texts in a value, and changes its items to do so. Arrow's strings
+// point into a buffer that its owner may release.
+func withOwnTexts(value vector.Value) vector.Value {
+	if value.Type == vector.Text && !value.IsNull() {
+		return vector.TextValue(strings.Clone(value.Text()))
+	}
+	for i, item := range value.Items() {
+		value.Items()[i] = withOwnTexts(item)
+	}
+	return value
 }
 
 type encoder func(reflect.Value) (vector.Value, error)

@@ -1,7 +1,9 @@
 package native
 
 import (
+	"bytes"
 	"errors"
+	"strings"
 	"unsafe"
 
 	"github.com/rellab-db/rellab/function"
@@ -27,8 +29,11 @@ func Reduce[T Value](name string, f func(T, T) T) *function.Aggregate {
 
 // keep returns a value that outlives the batch.
 func keep[T Value](x T) T {
-	if text, ok := any(&x).(*string); ok {
-		*text = string([]byte(*text))
+	switch x := any(&x).(type) {
+	case *string:
+		*x = strings.Clone(*x)
+	case *[]byte:
+		*x = bytes.Clone(*x)
 	}
 	return x
 }

@@ -36,7 +36,7 @@ func Table3[A, B, C, R Value](name string, f func(A, B, C) iter.Seq[R]) *functio
 func Pairs[A, K, V Value](name, first, second string, f func(A) iter.Seq2[K, V]) *function.Table {
 	t := newTable(name, []vector.Type{TypeOf[A]()}, vector.Field{Name: first, Type: TypeOf[K]()}, vector.Field{Name: second, Type: TypeOf[V]()})
 	t.Run = func(args []*vector.Vector, n int, emit func([]int32, []*vector.Vector) error) error {
-		a, keys, values := new(column[A]).read(args[0]), new(pending[K]), new(pending[V])
+		a, keys, values := new(column[A]).read(args[0]), newPending[K](), newPending[V]()
 		return expand(t, args, n, emit, []flusher{keys, values}, func(row int, added func() bool) {
 			for key, value := range f(a[row]) {
 				keys.add(key)
@@ -56,7 +56,7 @@ func newTable(name string, params []vector.Type, columns ...vector.Field) *funct
 func table[R Value](name string, params []vector.Type, read func([]*vector.Vector) func(row int) iter.Seq[R]) *function.Table {
 	t := newTable(name, params, vector.Field{Name: name, Type: TypeOf[R]()})
 	t.Run = func(args []*vector.Vector, n int, emit func([]int32, []*vector.Vector) error) error {
-		sequence, values := read(args), new(pending[R])
+		sequence, values := read(args), newPending[R]()
 		return expand(t, args, n, emit, []flusher{values}, func(row int, added func() bool) {
 			for value := range sequence(row) {
 				if values.add(value); !added() {
@@ -73,9 +73,20 @@ type flusher interface {
 }
 
 // pending is the values of one column that are not emitted yet.
-type pending[T Value] struct{ values []T }
+type pending[T Value] struct {
+	values []T
+	// copies is set for texts and bytes, whose memory an iterator may use again once it has yielded them.
+	copies bool
+}
 
-func (p *pending[T]) add(x T) { p.values = append(p.values, x) }
+func newPending[T Value]() *pending[T] { return &pending[T]{copies: TypeOf[T]().IsBytes()} }
+
+func (p *pending[T]) add(x T) {
+	if p.copies {
+		x = keep(x)
+	}
+	p.values = append(p.values, x)
+}
 
 func (p *pending[T]) flush() (*vector.Vector, error) {
 	values := p.values
