@@ -3,14 +3,21 @@ package rellab
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
+	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/internal/lineage"
+	"github.com/rellab-db/rellab/internal/slice"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/sqlfront"
 	"github.com/rellab-db/rellab/sqlfront/ast"
+	"github.com/rellab-db/rellab/vector"
 )
 
 // ColumnLineage says which stored columns, as table.column, flow into the value of a column.
+// A table outside the default schema is schema.table.
 type ColumnLineage struct {
 	Column  string   `json:"column"`
 	Sources []string `json:"sources"`
@@ -43,14 +50,58 @@ func (s *Statement) Lineage(ctx context.Context) (_ []ColumnLineage, err error) 
 		return nil, err
 	}
 	var columns []ColumnLineage
-	for i, sources := range lineage.Sources(plan) {
+	for i, sources := range lineage.Sources(plan, s.db.tableNames(plan)) {
 		name := plan.Props().Output[i].Name
 		if len(target) > 0 {
-			name = target.Last().Name + "." + name
+			name = s.db.shortestName(sqlfront.Spellings(target)) + "." + name
 		}
 		columns = append(columns, ColumnLineage{name, sources})
 	}
 	return columns, nil
+}
+
+// tableNames returns the function that names the table of each of a plan's scans, so that one table
+// has one name and no two have the same. A file goes by its path if another table has its name.
+func (db *DB) tableNames(plan algebra.Rel) func(*algebra.Scan) string {
+	return func(scan *algebra.Scan) string {
+		name := db.shortestName(scan.Place.Path)
+		if scan.Place.File == "" {
+			return name
+		}
+		algebra.WalkAll(plan, func(r algebra.Rel) {
+			other, ok := r.(*algebra.Scan)
+			if ok && other.Table.Name == scan.Table.Name && other.Place.File != scan.Place.File {
+				name = vector.TextValue(scan.Place.File).SQL()
+			}
+		})
+		return name
+	}
+}
+
+// shortestName returns a table's path without the schemas that are searched by default.
+func (db *DB) shortestName(path []string) string {
+	names := slice.Map(path, func(part string) catalog.Name { return catalog.Name{Text: part} })
+	owner := db.ownerOf(names)
+	for i := len(names) - 2; i >= 0 && owner != nil; i-- {
+		if shorter := slices.Concat(names[:i], names[i+1:]); db.ownerOf(shorter) == owner {
+			names = shorter
+		}
+	}
+	return slice.Join(names, ".", func(part catalog.Name) string {
+		if strings.Contains(part.Text, ".") {
+			return `"` + strings.ReplaceAll(part.Text, `"`, `""`) + `"`
+		}
+		return part.Text
+	})
+}
+
+// ownerOf returns the schema that holds a table, or nil if the name leads to none.
+func (db *DB) ownerOf(name []catalog.Name) *catalog.Schema {
+	found, err := db.Builder().Find("table", name...)
+	if err != nil {
+		return nil
+	}
+	return found.Parent.Owner(found.Name)
 }
 
 // queryOf returns a statement's query, if it has one, and the table and columns that its rows go to.

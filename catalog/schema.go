@@ -88,6 +88,21 @@ func (s *Schema) Find(name Name) []Entry {
 	return found
 }
 
+// Owner returns the schema that holds the entry with this spelling: s, or one that it also searches, or else nil.
+func (s *Schema) Owner(spelling string) *Schema {
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	if slices.ContainsFunc(s.entries[strings.ToLower(spelling)], func(e Entry) bool { return e.Name == spelling }) {
+		return s
+	}
+	for _, other := range s.searched {
+		if owner := other.Owner(spelling); owner != nil {
+			return owner
+		}
+	}
+	return nil
+}
+
 // AlsoSearch has Find and Remove look in another schema for a name that this one lacks.
 // The other must not lead back to this one.
 func (s *Schema) AlsoSearch(other *Schema) {

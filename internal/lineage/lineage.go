@@ -8,11 +8,11 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 )
 
-// Sources returns, for each output column, the sorted names (table.column) of the
-// stored columns that flow into its value. Those that only pick rows are left out.
+// Sources returns, for each output column, the sorted names of the stored columns that flow
+// into its value: what tableName gives for the scan, a dot and the column. Those that only pick rows are left out.
 // No two columns of the plan, or of its shared plans, may have the same id.
-func Sources(plan algebra.Rel) [][]string {
-	g := graph{stored: map[algebra.ID]string{}, from: map[algebra.ID]algebra.ColSet{}}
+func Sources(plan algebra.Rel, tableName func(*algebra.Scan) string) [][]string {
+	g := graph{tableName: tableName, stored: map[algebra.ID]string{}, from: map[algebra.ID]algebra.ColSet{}}
 	g.shared, g.work = map[*algebra.Shared]bool{}, map[*algebra.WorkTable][]*algebra.Column{}
 	algebra.Walk(plan, g.add)
 	var sources [][]string
@@ -24,10 +24,11 @@ func Sources(plan algebra.Rel) [][]string {
 
 // graph has an edge from each computed column to those that it reads.
 type graph struct {
-	stored map[algebra.ID]string
-	from   map[algebra.ID]algebra.ColSet
-	shared map[*algebra.Shared]bool
-	work   map[*algebra.WorkTable][]*algebra.Column
+	tableName func(*algebra.Scan) string
+	stored    map[algebra.ID]string
+	from      map[algebra.ID]algebra.ColSet
+	shared    map[*algebra.Shared]bool
+	work      map[*algebra.WorkTable][]*algebra.Column
 }
 
 func (g graph) link(column *algebra.Column, exprs ...algebra.Expr) {
@@ -43,8 +44,9 @@ func (g graph) linkEach(columns []*algebra.Column, values []algebra.Expr) {
 func (g graph) add(r algebra.Rel) {
 	switch n := r.(type) {
 	case *algebra.Scan:
+		table := g.tableName(n)
 		for i, column := range n.Columns {
-			g.stored[column.ID] = n.Table.Name + "." + n.Table.Columns[n.Positions[i]].Name
+			g.stored[column.ID] = table + "." + n.Table.Columns[n.Positions[i]].Name
 		}
 	case *algebra.Values:
 		for _, row := range n.Rows {
