@@ -38,6 +38,8 @@ type binder struct {
 	recursions map[*string]*recursion
 	// views has nil for a view that is being expanded.
 	views map[*catalog.View]*algebra.Shared
+	// portable is set if the plan will run at another time.
+	portable bool
 	// stream is set once a step has asked for a stream.
 	stream *streamStep
 }

@@ -130,6 +130,9 @@ func (b *binder) fold(value algebra.Expr, role string) vector.Value {
 	if !ok || call.Fn.NewKernel == nil {
 		b.failf("%s must be a plain constant", role)
 	}
+	if b.portable && call.Fn.Traits.Has(function.ReadsClock|function.Volatile) {
+		b.failf("%s is a constant of the plan, so it cannot call %s() in a plan that runs later", role, call.Fn.Name)
+	}
 	args := make([]vector.Value, len(call.Args))
 	for i, arg := range call.Args {
 		args[i] = b.fold(arg, role)

@@ -76,6 +76,15 @@ func (r Rel) As(name string, columns ...string) Rel {
 	})
 }
 
+// Portable is the relation for a plan that is stored, and runs later. It refuses a limit or a
+// frame's offset that reads the clock or is volatile, since those are computed when the plan is built.
+func (r Rel) Portable() Rel {
+	return r.builder.start("Portable", func(b *binder, s setting) *relation {
+		b.portable = true
+		return b.relation(r, s)
+	})
+}
+
 // Build resolves all names and types, and returns the plan.
 func (r Rel) Build() (algebra.Rel, error) { return r.BuildContext(context.Background()) }
 

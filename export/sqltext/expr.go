@@ -1,6 +1,7 @@
 package sqltext
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -66,8 +67,7 @@ func (w *writer) call(c *Call) term {
 	case function.OpEq, function.OpNe, function.OpLt, function.OpLe, function.OpGt, function.OpGe, function.OpSame:
 		return w.comparison(c)
 	case function.OpIn:
-		list := slice.Join(c.Fn.Constants, ", ", func(v vector.Value) string { return w.bareLiteral(v).text })
-		return negatable(w.compared(c.Args[0], nil).at(levelOther), "IN ("+list+")")
+		return w.inList(c.Args[0], c.Fn.Constants)
 	case function.OpCase:
 		return w.caseOf(c.Args)
 	case function.OpCoalesce:
@@ -84,6 +84,20 @@ func (w *writer) call(c *Call) term {
 	}
 	return w.function(c)
 }
+
+func (w *writer) inList(operand Expr, values []vector.Value) term {
+	written := w.compared(operand, nil)
+	if operand.Type() == vector.Real && w.is(postgres) { // It would round the list's numbers to REAL.
+		written = w.castTo(written.text, vector.Double)
+	}
+	if w.is(trino) && slices.ContainsFunc(values, isNaN) {
+		w.refuse("NaN in an IN list")
+	}
+	list := slice.Join(values, ", ", func(v vector.Value) string { return w.bareLiteral(v).text })
+	return negatable(written.at(levelOther), "IN ("+list+")")
+}
+
+func isNaN(v vector.Value) bool { return v.Type.IsFloat() && !v.IsNull() && math.IsNaN(v.Float()) }
 
 func (w *writer) connective(c *Call) term {
 	level, word := levelAnd, " AND "
@@ -108,6 +122,9 @@ func (w *writer) connective(c *Call) term {
 
 func (w *writer) comparison(c *Call) term {
 	op, t := c.Fn.Op, c.Args[0].Type()
+	if t.IsFloat() && w.is(trino) && op != function.OpSame {
+		return w.function(c)
+	}
 	left, right := w.compared(c.Args[0], c.Args), w.compared(c.Args[1], c.Args)
 	leftText, rightText, sign := left.at(levelOther), right.at(levelOther), op.String()
 	switch {
@@ -148,7 +165,36 @@ func (w *writer) arithmetic(c *Call) term {
 		// Its decimals are doubles. Rounding gives the one nearest to the exact result.
 		return w.fill(filling{template: "round($1, $S)", terms: []term{t}, result: c.Type()})
 	}
+	if w.is(sqlite) && mayMakeNaN(c) && !IsVolatile(c) { // It would give NULL.
+		operands := slice.Join(arithmeticOperands(c), " || ", func(e Expr) string { return w.term(e).at(levelAtom) })
+		return term{text: inSQLiteRange(t.text, operands), level: levelAtom}
+	}
 	return t
+}
+
+func isFloatArithmetic(e Expr) bool {
+	c, ok := e.(*Call)
+	return ok && c.Type().IsFloat() && function.OpAdd <= c.Fn.Op && c.Fn.Op <= function.OpDivide
+}
+
+// arithmeticOperands returns the leaves of a tree of + - * and / on doubles.
+func arithmeticOperands(e Expr) []Expr {
+	if !isFloatArithmetic(e) {
+		return []Expr{e}
+	}
+	return append(arithmeticOperands(e.(*Call).Args[0]), arithmeticOperands(e.(*Call).Args[1])...)
+}
+
+// mayMakeNaN reports whether arithmetic on doubles may combine an infinity with anything but constants.
+func mayMakeNaN(c *Call) bool {
+	if !isFloatArithmetic(c) {
+		return false
+	}
+	variables := slices.DeleteFunc(arithmeticOperands(c), func(e Expr) bool {
+		literal, ok := e.(*Literal)
+		return ok && literal.Value.Float() != 0 && !math.IsInf(literal.Value.Float(), 0)
+	})
+	return len(variables) > 1 && slices.ContainsFunc(variables, func(e Expr) bool { return !isOrdinary(e) })
 }
 
 func (w *writer) unrounded(c *Call) term {
@@ -160,7 +206,8 @@ func (w *writer) unrounded(c *Call) term {
 		inner, isCall := c.Args[i].(*Call)
 		literal, isLiteral := c.Args[i].(*Literal)
 		switch other := c.Args[len(c.Args)-1-i]; {
-		case isCall && inner.Type().Kind == vector.KindDecimal && function.OpAdd <= inner.Fn.Op && inner.Fn.Op <= function.OpMultiply:
+		case isCall && inner.Type().Kind == vector.KindDecimal && function.OpAdd <= inner.Fn.Op && inner.Fn.Op <= function.OpMultiply,
+			isFloatArithmetic(c) && isFloatArithmetic(c.Args[i]):
 			return w.unrounded(inner)
 		case isLiteral && !literal.Value.IsNull() && other.Type() == c.Type() && other.Cols().Len() > 0:
 			return w.bareLiteral(literal.Value)
@@ -241,6 +288,9 @@ func (w *writer) function(c *Call) term {
 	}
 	if len(args) == 2 && args[0].Type().IsTimestamp() && args[1].Type() == vector.Interval && w.is(sqlite) {
 		return w.shiftInSQLite(signature.Name, args[0], args[1])
+	}
+	if standard && w.is(convertsZones) && readsZone(signature.Name, args) {
+		return w.inUTC(signature, args)
 	}
 	return w.fill(w.form(scalarForms, signature, args, standard))
 }

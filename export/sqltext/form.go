@@ -25,6 +25,7 @@ type form struct {
 	//	@1, @2, …  are arguments that are ordered by their bytes, and @* all of them
 	//	$N         is the function's name
 	//	$T, $S     are the result's type and scale, and $F the first argument's type
+	//	$U         is 10 to the power of the first argument's scale
 	//	{f(…)}     is an aggregate or window function, which takes DISTINCT, FILTER and OVER
 	template string
 }
@@ -70,6 +71,8 @@ func fits(e Expr, classes string) bool {
 			return t == vector.Date || t.IsTimestamp()
 		case "constant":
 			return isLiteral
+		case "ordinary":
+			return isOrdinary(e)
 		case "natural":
 			return isLiteral && t.IsInteger() && literal.Value.Int() >= 0 && literal.Value.Int() < 1<<31
 		case "positive":
@@ -79,6 +82,17 @@ func fits(e Expr, classes string) bool {
 		}
 		return strings.EqualFold(class, t.Kind.String()) || isLiteral && t == vector.Text && strings.EqualFold(class, "'"+literal.Value.Text()+"'")
 	})
+}
+
+// isOrdinary reports whether a double is known not to be NaN.
+func isOrdinary(e Expr) bool {
+	switch e := e.(type) {
+	case *Literal:
+		return !isNaN(e.Value)
+	case *Call:
+		return e.Fn.Op == function.OpCast && e.Args[0].Type().IsExact() || e.Fn.Name == "random"
+	}
+	return false
 }
 
 func (p pattern) matches(args []Expr, result vector.Type) bool {
@@ -126,7 +140,7 @@ func (w *writer) spell(table forms, s function.Signature, args []Expr) term {
 }
 
 var (
-	placeholder = regexp.MustCompile(`[$#@][1-9*]|\$[NTSF]|\{(\$N|\w+)\(|\)\}`)
+	placeholder = regexp.MustCompile(`[$#@][1-9*]|\$[NTSFU]|\{(\$N|\w+)\(|\)\}`)
 	// An argument needs no parentheses between what these match.
 	opening = regexp.MustCompile(`(\(|, |FROM |WHEN |THEN |ELSE )$`)
 	closing = regexp.MustCompile(`^(\)|,| AS | THEN | ELSE | END)`)
@@ -171,6 +185,8 @@ func (w *writer) replacement(f filling, mark string, least level) string {
 		return fmt.Sprint(f.result.Scale)
 	case mark == "$F":
 		return w.typeName(f.args[0].Type())
+	case mark == "$U":
+		return "1" + strings.Repeat("0", int(f.args[0].Type().Scale))
 	case mark == ")}":
 		return f.inner + ")" + f.after
 	case mark[0] == '{' && f.distinct:
@@ -219,7 +235,7 @@ func (w *writer) asInteger(e Expr) term {
 		e = cast.Args[0]
 	}
 	switch literal, ok := e.(*Literal); {
-	case ok && !literal.Value.IsNull():
+	case ok && !literal.Value.IsNull() && vector.Integer.Range().Has(literal.Value.Int()):
 		return w.bareLiteral(literal.Value)
 	case e.Type() != vector.BigInt || w.is(sqlite|trino):
 		return w.term(e)

@@ -10,17 +10,21 @@ var aggregateForms = newForms([]form{
 	{"sum(int)", duckdb, "CAST({sum($1)} AS BIGINT)"},
 	{"sum(tinyint|smallint|integer)", flink, "{sum(CAST($1 AS BIGINT))}"},
 	{"sum(decimal)", sqlite, "round({sum($1)}, $S)"},
+	{"sum avg(float)", sqlite, inSQLiteRange("{$N($1)}", "{max($1)}")},
 	{"sum(real)", postgres | flink | trino, "{sum(CAST($1 AS $T))}"},
 	{"sum(number)", all, "{sum($1)}"},
 	{"sum avg(interval)", postgres, "{$N($1)}"},
 	// A mean is a DOUBLE. Some engines would keep the argument's few digits.
-	{"avg(int|decimal)", postgres, "CAST({avg($1)} AS $T)"},
+	// PostgreSQL's has about 16, and would be rounded twice.
+	{"avg(int)", postgres, "CAST({sum($1)} AS $T) / {count($1)}"},
+	{"avg(decimal)", postgres, "CAST({sum($1)} * $U AS $T) / ({count($1)} * CAST($U AS $T))"},
 	{"avg(int|decimal|real)", spark | flink | trino, "{avg(CAST($1 AS $T))}"},
 	{"avg(number)", all, "{avg($1)}"},
 
 	{"min bool_and(boolean)", postgres, "{bool_and($1)}"},
 	{"max bool_or any_value(boolean)", postgres, "{bool_or($1)}"},
 	{"min max any_value(binary)", postgres, ""},
+	{"max(float)", trino, "CASE WHEN {bool_or(is_nan($1))} THEN CAST(nan() AS $T) ELSE {max($1)} END"},
 	{"min max(any)", all, "{$N(@1)}"},
 	{"any_value(any)", duckdb, "{any_value($1)}"},
 	{"any_value(any)", all, "{min($1)}"},

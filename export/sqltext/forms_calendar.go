@@ -2,9 +2,16 @@ package sqltext
 
 const flinkDate = "CAST(date_format($1, 'yyyy-MM-dd') AS DATE)"
 
-// inSQLiteRange makes a date past SQLite's last an error and not NULL, unless the text of the arguments is NULL too.
-func inSQLiteRange(date, arguments string) string {
-	return "coalesce(" + date + ", " + sqliteFailure("out of range", arguments) + ")"
+// postgresYear is the year of an argument, where 1 BC is the year 0 as in rellab, and not -1.
+func postgresYear(argument string) string {
+	return "(extract(year FROM " + argument + ") + CAST(" + argument + " < '0001-01-01' AS INTEGER))"
+}
+
+var postgresDateText = "to_char(" + postgresYear("$1") + ", 'FM99990000') || to_char(CAST($1 AS TIMESTAMP), '-MM-DD')"
+
+// inSQLiteRange makes a date past SQLite's last, or NaN, an error and not NULL, unless the text of the arguments is NULL too.
+func inSQLiteRange(value, arguments string) string {
+	return "coalesce(" + value + ", " + sqliteFailure("out of range", arguments) + ")"
 }
 
 // sqliteFailure raises an error with a message, unless the text is NULL. It is a JSON path that is none.
@@ -44,6 +51,9 @@ var calendarForms = []form{
 	{"dayofyear(timestamp)", flink, "dayofyear(" + flinkDate + ")"},
 	{"hour(moment)", flink, "CAST(date_format($1, 'H') AS BIGINT)"},
 	{"minute(moment)", flink, "CAST(date_format($1, 'm') AS BIGINT)"},
+	// PostgreSQL has no year or century 0.
+	{"year(date|timestamp)", postgres, "CAST(" + postgresYear("$1") + " AS $T)"},
+	{"isoyear century(date|timestamp)", postgres, "CAST(extract($N FROM $1) AS $T) + CAST(extract($N FROM $1) < 0 AS INTEGER)"},
 	// PostgreSQL's fields are NUMERIC, which would divide exactly.
 	{"year quarter month week day hour minute second epoch isodow isoyear decade century(any)", postgres, "CAST(extract($N FROM $1) AS $T)"},
 	{"dayofweek(moment)", postgres, "CAST(extract(dow FROM $1) AS $T)"},
@@ -89,8 +99,10 @@ var calendarForms = []form{
 	{"date_diff('day', any, any)", spark, "datediff($3, $2)"},
 	{"date_diff('day', any, any)", trino, "date_diff('day', CAST($2 AS DATE), CAST($3 AS DATE))"},
 	{"date_diff('day', any, any)", sqlite, "CAST(julianday(substr($3, 1, 10)) - julianday(substr($2, 1, 10)) AS INTEGER)"},
-	{"date_diff('year', any, any)", postgres | spark | trino, "CAST(extract(year FROM $3) - extract(year FROM $2) AS $T)"},
-	{"date_diff('month', any, any)", postgres | spark | trino, "CAST(12 * (extract(year FROM $3) - extract(year FROM $2)) + extract(month FROM $3) - extract(month FROM $2) AS $T)"},
+	{"date_diff('year', any, any)", postgres, "CAST(" + postgresYear("$3") + " - " + postgresYear("$2") + " AS $T)"},
+	{"date_diff('month', any, any)", postgres, "CAST(12 * (" + postgresYear("$3") + " - " + postgresYear("$2") + ") + extract(month FROM $3) - extract(month FROM $2) AS $T)"},
+	{"date_diff('year', any, any)", spark | trino, "CAST(extract(year FROM $3) - extract(year FROM $2) AS $T)"},
+	{"date_diff('month', any, any)", spark | trino, "CAST(12 * (extract(year FROM $3) - extract(year FROM $2)) + extract(month FROM $3) - extract(month FROM $2) AS $T)"},
 	{"date_diff('year', any, any)", sqlite, "substr($3, 1, 4) - substr($2, 1, 4)"},
 	{"date_diff('month', any, any)", sqlite, "12 * (substr($3, 1, 4) - substr($2, 1, 4)) + substr($3, 6, 2) - substr($2, 6, 2)"},
 	{"date_diff('hour'|'minute'|'second', any, any)", duckdb | trino, "date_diff($1, date_trunc($1, $2), date_trunc($1, $3))"},
@@ -100,15 +112,20 @@ var calendarForms = []form{
 	{"last_day(any)", trino, "last_day_of_month($1)"},
 	{"last_day(any)", postgres, "CAST(date_trunc('month', $1) + INTERVAL '1 month -1 day' AS DATE)"},
 	{"last_day(any)", sqlite, "date($1, 'start of month', '+1 month', '-1 day')"},
-	{"make_date(int, int, int)", postgres | duckdb | spark, "make_date(#1, #2, #3)"},
+	{"make_date(positive, int, int)", postgres, "make_date(#1, #2, #3)"},
+	{"make_date(int, int, int)", postgres, "make_date(#1 - CAST(#1 < 1 AS INTEGER), #2, #3)"},
+	{"make_date(int, int, int)", duckdb | spark, "make_date(#1, #2, #3)"},
 	{"dayname monthname(any)", duckdb, "$N($1)"},
 	{"dayname(any)", postgres, "to_char($1, 'FMDay')"},
 	{"monthname(any)", postgres, "to_char($1, 'FMMonth')"},
-	{"to_char to_date to_timestamp timezone(any, any)", postgres, "$N($1, $2)"},
+	{"to_timestamp(text, text)", postgres, "CAST(to_timestamp($1, $2) AS TIMESTAMP) AT TIME ZONE 'UTC'"},
+	{"to_char to_date timezone(any, any)", postgres, "$N($1, $2)"},
 
 	{"now()", all &^ sqlite, "current_timestamp"},
 	{"localtimestamp()", sqlite, "current_timestamp"},
 	{"localtimestamp()", spark, "localtimestamp()"},
 	{"localtimestamp()", all, "localtimestamp"},
 	{"current_date()", all, "current_date"},
+	{"current_time()", sqlite, "current_time"},
+	{"current_time()", postgres | duckdb | trino, "localtime"},
 }

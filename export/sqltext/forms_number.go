@@ -3,6 +3,22 @@ package sqltext
 var scalarForms = newForms(conditionForms, numberForms, textForms, calendarForms, listForms)
 
 var conditionForms = []form{
+	// In Trino a comparison with NaN is false, but for <>. In rellab NaN equals itself, and is above all numbers.
+	{"= <> < <=(float, ordinary)", trino, "$1 $N $2"},
+	{"= <> > >=(ordinary, float)", trino, "$1 $N $2"},
+	{">(float, ordinary)", trino, "(NOT ($1 <= $2))"},
+	{">=(float, ordinary)", trino, "(NOT ($1 < $2))"},
+	{"<(ordinary, float)", trino, "(NOT ($1 >= $2))"},
+	{"<=(ordinary, float)", trino, "(NOT ($1 > $2))"},
+	{"=(float, float)", trino, "($1 = $2 OR is_nan($1) AND is_nan($2))"},
+	{"<>(float, float)", trino, "($1 <> $2 AND NOT (is_nan($1) AND is_nan($2)))"},
+	{"<(float, float)", trino, "($1 < $2 OR is_nan($2) AND NOT is_nan($1))"},
+	{">(float, float)", trino, "($1 > $2 OR is_nan($1) AND NOT is_nan($2))"},
+	{"<=(float, float)", trino, "($1 <= $2 OR is_nan($2) AND $1 IS NOT NULL)"},
+	{">=(float, float)", trino, "($1 >= $2 OR is_nan($1) AND $2 IS NOT NULL)"},
+	{"nullif(float, float)", trino, "CASE WHEN is_nan($1) AND is_nan($2) THEN NULL ELSE nullif($1, $2) END"},
+	{"greatest(float, float)", trino, "CASE WHEN is_nan($1) THEN $1 WHEN is_nan($2) THEN $2 ELSE coalesce(greatest($1, $2), $1, $2) END"},
+
 	{"nullif(any, any)", all, "nullif($*)"},
 	{"greatest least(...)", postgres | duckdb | spark, "$N(@*)"},
 	// In the others one NULL makes the result NULL.
@@ -32,8 +48,9 @@ var numberForms = []form{
 	// PostgreSQL rounds a double half to even.
 	{"round(float)", postgres, "trunc($1 + sign($1) * 0.49999999999999994)"},
 	// rellab scales a double and then rounds it. These would round its decimal digits, and differ on 2.675 or 0.145.
-	{"round(float, natural)", postgres, "trunc($1 * 1e#2 + sign($1) * 0.49999999999999994) / 1e#2"},
-	{"round(float, natural)", sqlite | spark | flink, "round($1 * 1e#2, 0) / 1e#2"},
+	// A double that is too large to scale stays as it is.
+	{"round(float, natural)", postgres, "CASE WHEN abs($1) < 1.7976931348623157e308 / 1e#2 THEN trunc($1 * 1e#2 + sign($1) * 0.49999999999999994) / 1e#2 ELSE $1 END"},
+	{"round(float, natural)", sqlite | spark | flink, "CASE WHEN abs($1) < 1.7976931348623157e308 / 1e#2 THEN round($1 * 1e#2, 0) / 1e#2 ELSE $1 END"},
 	{"round(float, constant)", postgres, "CAST(round(CAST($1 AS NUMERIC), #2) AS $T)"},
 	{"round(any)", spark | flink, "round($1, 0)"},
 	{"round(any)", all, "round($1)"},
@@ -87,11 +104,15 @@ var castForms = newForms([]form{
 	{"cast(any) real", sqlite, ""},
 	{"cast(number|boolean) number", all, "CAST($1 AS $T)"},
 
+	// PostgreSQL's own text follows its DateStyle. It and DuckDB would mark a year before 1 as BC.
+	{"cast(date) text", postgres, postgresDateText},
+	{"cast(timestamp) text", postgres, postgresDateText + " || ' ' || CAST(CAST($1 AS TIME) AS TEXT)"},
+	{"cast(date|timestamp) text", duckdb, `CASE WHEN year($1) < 1 THEN printf('%s%04d', repeat('-', -sign(year($1))), -year($1)) || regexp_replace(CAST($1 AS TEXT), '^\d+| \(BC\)', '', 'g') ELSE CAST($1 AS TEXT) END`},
 	{"cast(int|date) text", all, "CAST($1 AS $T)"},
 	{"cast(boolean) text", sqlite | flink, "CASE WHEN $1 THEN 'true' WHEN NOT $1 THEN 'false' END"},
 	{"cast(boolean) text", all, "CAST($1 AS $T)"},
 	{"cast(decimal) text", postgres | duckdb | spark | flink | trino, "CAST(CAST($1 AS $F) AS $T)"},
-	{"cast(timestamp) text", postgres | duckdb | sqlite | spark, "CAST($1 AS $T)"},
+	{"cast(timestamp) text", sqlite | spark, "CAST($1 AS $T)"},
 	{"cast(time) text", postgres | duckdb | sqlite, "CAST($1 AS $T)"},
 	{"cast(float|interval) text", postgres, "CAST($1 AS $T)"},
 	// DuckDB writes 1.0 for 1, and turns to an exponent one digit later.
@@ -106,7 +127,11 @@ var castForms = newForms([]form{
 	{"cast(timestamp) date", sqlite, "substr($1, 1, 10)"},
 	{"cast(timestamp) time", sqlite, "substr($1, 12)"},
 	{"cast(timestamp|timestamptz) date", flink, flinkDate},
-	{"cast(timestamptz) time", duckdb, "CAST(CAST($1 AS TIMESTAMP) AS $T)"},
+	{"cast(timestamptz) timestamp", postgres | duckdb, "$1 AT TIME ZONE 'UTC'"},
+	{"cast(timestamptz) date|time|timestamp", convertsZones, "CAST($1 AT TIME ZONE 'UTC' AS $T)"},
+	{"cast(timestamp) timestamptz", postgres | duckdb, "$1 AT TIME ZONE 'UTC'"},
+	{"cast(date) timestamptz", postgres | duckdb, "CAST($1 AS TIMESTAMP) AT TIME ZONE 'UTC'"},
+	{"cast(date|timestamp) timestamptz", trino, "with_timezone(CAST($1 AS TIMESTAMP(6)), 'UTC')"},
 	{"cast(moment) moment|time", postgres | duckdb | spark | flink | trino, "CAST($1 AS $T)"},
 	{"cast(list) list", postgres | duckdb, "CAST($1 AS $T)"},
 })

@@ -38,6 +38,9 @@ func (w *writer) bareLiteral(v vector.Value) term {
 		if t == vector.Real { // written as the double that it equals
 			text = vector.FloatValue(vector.Double, v.Float()).SQL()
 		}
+		if digits := strings.Trim(strings.Replace(text, ".", "", 1), "-0"); t.Kind == vector.KindDecimal && len(digits) > 15 && w.is(sqlite) {
+			w.refuse("a decimal of more than 15 digits")
+		}
 		if t.IsFloat() && w.is(postgres) {
 			text = strings.TrimSuffix(text, "e0")
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/export/sqltext"
@@ -130,3 +131,29 @@ func TestTranslationsGiveTheSameRowsHere(t *testing.T) {
 }
 
 var zeros = regexp.MustCompile(`(?:(\.\d*[1-9])|\.)0*(\||$)`)
+
+func TestTheClockIsReadByTheEngine(t *testing.T) {
+	db := open(t, sample.Script+"; CREATE VIEW recent AS SELECT * FROM author WHERE birth > current_date - 30")
+	for query, want := range map[string]string{
+		"SELECT now()": "current_timestamp",
+		"SELECT id FROM author WHERE birth < now() - INTERVAL '1' DAY":           "current_timestamp",
+		"SELECT year(today()) + 1":                                               "current_date",
+		"SELECT id FROM recent":                                                  "current_date",
+		"SELECT id FROM author WHERE birth IN (current_date, DATE '1802-07-24')": "current_date",
+		"SELECT CASE WHEN localtimestamp > '2001-01-01' THEN 1 END":              "timestamp",
+		"SELECT localtime":                                                       "time",
+	} {
+		for _, dialect := range sqltext.Dialects() {
+			text, err := db.Translate(t.Context(), db.SQL(query), dialect)
+			if _, refused := errors.AsType[*sqltext.UnsupportedError](err); refused && dialect != sqltext.Postgres {
+				continue
+			}
+			if !strings.Contains(text, want) || strings.Contains(text, fmt.Sprint(time.Now().UTC().Year())) {
+				t.Errorf("%s for %s: %v\n%s", query, dialect, err, text)
+			}
+		}
+	}
+	if _, err := db.Translate(t.Context(), db.SQL("SELECT id FROM book LIMIT day(now())"), sqltext.Postgres); err == nil || !strings.Contains(err.Error(), "LIMIT") {
+		t.Errorf("a limit that reads the clock gives %v", err)
+	}
+}

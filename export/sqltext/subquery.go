@@ -18,6 +18,9 @@ func (w *writer) subquery(j *Join, needed, read ColSet) *block {
 	if j.Kind == MarkJoin && w.is(spark) && !j.Props().NotNull.Has(j.Mark.ID) && (!w.tested.Has(j.Mark.ID) || w.reads[j.Mark.ID] > 1) {
 		isMember = false
 	}
+	if isMember && w.is(trino) && member.Left.Type().IsFloat() { // Its IN never finds NaN.
+		isMember = false
+	}
 	if !isMember && j.Kind == SemiJoin {
 		on, test = j.On, nil
 	}

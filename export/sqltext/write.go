@@ -217,7 +217,7 @@ func (w *writer) scan(scan *Scan) *block {
 		position := scan.Positions[i]
 		v := w.columnOf(s, scan.Table.Columns[position].Name)
 		if reads != nil && reads[position] != "" {
-			v.term = term{text: strings.ReplaceAll(reads[position], "$1", v.text), level: levelAtom}
+			v = v.with(term{text: strings.ReplaceAll(reads[position], "$1", v.text), level: levelAtom})
 		}
 		w.values[c.ID] = v
 	}

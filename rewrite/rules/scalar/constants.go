@@ -12,7 +12,7 @@ import (
 // FoldConstants computes what does not depend on the row.
 var FoldConstants = engine.Rule{
 	Name:  "fold-constants",
-	Law:   "f(constants) = its value, if f is not volatile and does not fail on them; f(…, NULL, …) = NULL, if f is strict",
+	Law:   "f(constants) = its value, if f is not volatile, does not read the clock and does not fail on them; f(…, NULL, …) = NULL, if f is strict",
 	Unmet: "no function has only constants for arguments",
 	Match: engine.OnCall(func(call *Call) Expr {
 		if call.Fn.Traits.Has(function.Strict) && slices.ContainsFunc(call.Args, isNull) {
@@ -22,6 +22,8 @@ var FoldConstants = engine.Rule{
 			return nil
 		} else if IsVolatile(call) {
 			return engine.Refusal("the function is volatile")
+		} else if call.Traits().Has(function.ReadsClock) {
+			return engine.Refusal("the function reads the clock, and the plan may run later")
 		}
 		value, err := eval.Constant(call)
 		if err != nil {

@@ -1,0 +1,38 @@
+package sqltext
+
+import (
+	"slices"
+
+	. "github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
+	"github.com/rellab-db/rellab/vector"
+)
+
+// convertsZones are the engines that can turn a TIMESTAMPTZ into its time in UTC, whatever the session's zone.
+const convertsZones = postgres | duckdb | trino
+
+// zoneFree are the functions on a TIMESTAMPTZ that read no calendar, or name their zone.
+var zoneFree = []string{"nullif", "greatest", "least", "try", "TRY", "timezone", "epoch", "date_bin", "list_value", "equals_any"}
+
+// readsZone reports whether an engine would compute a call in its session's time zone, where rellab does so in UTC.
+func readsZone(name string, args []Expr) bool {
+	return slices.ContainsFunc(args, func(arg Expr) bool { return arg.Type() == vector.TimestampTZ }) && !slices.Contains(zoneFree, name)
+}
+
+// inUTC writes a call on the times that its arguments show in UTC, and makes an instant of a result that is one.
+func (w *writer) inUTC(signature function.Signature, args []Expr) term {
+	args = slice.Map(args, func(arg Expr) Expr {
+		if arg.Type() == vector.TimestampTZ {
+			arg, _ = Cast(arg, vector.Timestamp) // The cast exists.
+		}
+		return arg
+	})
+	if signature.Result != vector.TimestampTZ {
+		return w.spell(scalarForms, signature, args)
+	}
+	signature.Result = vector.Timestamp
+	instant := w.form(castForms, function.Signature{Name: "cast", Result: vector.TimestampTZ}, []Expr{Null(vector.Timestamp)}, true)
+	instant.terms = []term{w.spell(scalarForms, signature, args)}
+	return w.fill(instant)
+}
