@@ -7,6 +7,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/cost"
+	"github.com/rellab-db/rellab/internal/freshness"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/memo"
@@ -41,6 +42,9 @@ func (db *DB) Costs(ctx context.Context) *cost.Model { return db.planning(ctx).c
 // RunPlan runs a plan, or any operator of one. At the stage Logical it is optimized first, and at a later one it runs as it is.
 func (db *DB) RunPlan(ctx context.Context, plan algebra.Rel, stage Stage) (_ *Rows, err error) {
 	defer contain(&err)
+	if err := freshness.Check(ctx, plan); err != nil {
+		return nil, err
+	}
 	switch props := plan.Props(); {
 	case !props.Outer.IsEmpty():
 		return nil, errors.New("this operator reads the row of an outer query, so it has no rows of its own")

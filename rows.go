@@ -1,11 +1,13 @@
 package rellab
 
 import (
+	"errors"
 	"sync/atomic"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
 
+	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/vecexec"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -18,6 +20,8 @@ type Rows struct {
 	Affected int64
 
 	result *vecexec.Result
+	// withoutPushdown, until the first row, starts the query again, or returns nil if that cannot be done.
+	withoutPushdown func() (*Rows, error)
 	// known is the rows of a statement that needs no plan to make them.
 	known   *vector.Chunk
 	streams bool
@@ -40,7 +44,14 @@ func (r *Rows) Next() (*vector.Chunk, error) {
 		if chunk == nil {
 			r.Close()
 		}
+		if restart := r.withoutPushdown; restart != nil && errors.Is(err, algebra.ErrRunnerRange) {
+			if again, _ := restart(); again != nil { // If it cannot start, the first error stands.
+				r.result, r.withoutPushdown = again.result, nil
+				continue
+			}
+		}
 		if chunk == nil || chunk.Len > 0 {
+			r.withoutPushdown = nil
 			return chunk, err
 		}
 	}

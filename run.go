@@ -3,13 +3,16 @@ package rellab
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/apache/arrow/go/v17/arrow/array"
 
 	"github.com/rellab-db/rellab/adapter/structs"
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/catalog"
 	rb "github.com/rellab-db/rellab/relbuilder"
+	"github.com/rellab-db/rellab/rewrite/rules/remote"
 	"github.com/rellab-db/rellab/vecexec"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -60,12 +63,36 @@ func (db *DB) query(ctx context.Context, relation rb.Rel) (_ *Rows, err error) {
 
 // run optimizes a plan and starts it.
 func (db *DB) run(ctx context.Context, plan algebra.Rel) (*Rows, error) {
-	fields := algebra.Fields(plan.Props().Output)
-	plan, err := db.planning(ctx).optimize(ctx, algebra.FixClock(plan, time.Now()), db.settings.get())
-	if err != nil {
-		return nil, err
+	fields, now := algebra.Fields(plan.Props().Output), time.Now()
+	runWith := func(s settings) (*Rows, error) {
+		optimized, err := db.planning(ctx).optimize(ctx, algebra.FixClock(plan, now), s)
+		if err != nil {
+			return nil, err
+		}
+		return db.start(ctx, optimized, fields, nil)
 	}
-	return db.start(ctx, plan, fields, nil)
+	s := db.settings.get()
+	rows, err := runWith(s)
+	if err == nil {
+		rows.withoutPushdown = func() (*Rows, error) {
+			if !canRunAgain(plan) {
+				return nil, nil
+			}
+			s.disabledRules = append(slices.Clip(s.disabledRules), remote.RunAtSource.Name)
+			return runWith(s)
+		}
+	}
+	return rows, err
+}
+
+// canRunAgain reports whether a run of a plan leaves the rows that it has read for the next.
+func canRunAgain(plan algebra.Rel) bool {
+	live := plan.Props().Streams
+	algebra.WalkAll(plan, func(r algebra.Rel) {
+		scan, ok := r.(*algebra.Scan)
+		live = live || ok && catalog.IsLive(scan.Table.Source)
+	})
+	return !live
 }
 
 func (db *DB) start(ctx context.Context, plan algebra.Rel, fields []vector.Field, profile *vecexec.Profile) (*Rows, error) {

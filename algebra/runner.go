@@ -1,6 +1,10 @@
 package algebra
 
-import "github.com/rellab-db/rellab/catalog"
+import (
+	"errors"
+
+	"github.com/rellab-db/rellab/catalog"
+)
 
 // Runner is an engine that can run operators on its own tables, as a database can. Its
 // values are comparable.
@@ -11,6 +15,10 @@ type Runner interface {
 	// order if it has one. It runs nothing yet: the optimizer may well choose another plan.
 	Table(plan Rel) *catalog.Table
 }
+
+// ErrRunnerRange is wrapped by the error of a [Runner] whose types cannot hold a result, although
+// rellab's may. A query that has yielded no row yet is then run again, with only its scans handed over.
+var ErrRunnerRange = errors.New("a value is out of the database's range")
 
 // Hosted is a [catalog.Source] whose table lives in a [Runner].
 type Hosted interface {

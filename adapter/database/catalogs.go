@@ -8,60 +8,71 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/export/sqltext"
 	"github.com/rellab-db/rellab/vector"
 )
 
 // questions are how to ask one kind of database about itself.
 type questions struct {
-	// setting gives the current schema, and whether texts are UTF-8 that compares by bytes unless a column says otherwise.
-	setting string
-	// tables gives the schema and name of each table and view.
-	tables string
-	// describe adds a table's columns and keys.
-	describe func(context.Context, *table) error
+	// schema gives the current schema, and tables the schema and name of each table and view.
+	schema, tables string
+	// version, if there is one, gives a text that is different after each commit.
+	version string
+	// define looks up a table's columns and keys, and infer gives types to those columns that are inferred.
+	define func(context.Context, *session, *entry) (definition, error)
+	infer  func(context.Context, *session, *entry, []*column) error
 }
 
 const standardTables = `SELECT table_schema, table_name FROM information_schema.tables
 	WHERE lower(table_schema) NOT IN ('information_schema', 'pg_catalog', 'mysql', 'performance_schema', 'sys')`
 
 var catalogs = map[*sqltext.Dialect]questions{
-	nil:              {tables: standardTables, describe: describeByDriver},
-	sqltext.Postgres: {postgresSetting, postgresTables, describeInPostgres},
-	sqltext.SQLite:   {sqliteSetting, sqliteTables, describeInSQLite},
-	sqltext.Trino:    {"SELECT current_schema, true", standardTables, describeByDriver},
-	sqltext.DuckDB: {
-		setting: `SELECT current_schema(), current_setting('default_collation') = '' AND current_setting('default_null_order') NOT ILIKE 'nulls_first%'
-			AND NOT EXISTS (SELECT sql FROM duckdb_tables() WHERE sql ILIKE '%collate%' UNION ALL SELECT sql FROM duckdb_views() WHERE sql ILIKE '%collate%' AND NOT internal)`,
-		tables:   standardTables + " AND table_catalog = current_database()",
-		describe: describeByDriver,
-	},
+	nil:              {tables: standardTables, define: defineByDriver},
+	sqltext.Postgres: {"SELECT current_schema()", postgresTables, postgresVersion, defineInPostgres, inferInPostgres},
+	sqltext.SQLite:   {"", sqliteTables, sqliteVersion, defineInSQLite, inferInSQLite},
+	sqltext.Trino:    {schema: "SELECT current_schema", tables: standardTables, define: defineByDriver},
+	sqltext.DuckDB:   {schema: "SELECT current_schema()", tables: standardTables + " AND table_catalog = current_database()", define: defineInDuckDB},
 }
 
-// describeByDriver takes the columns from a query with no rows.
-func describeByDriver(ctx context.Context, t *table) error {
-	return t.query(ctx, "SELECT * FROM "+t.quoted()+" WHERE 1 = 0", nil, func(rows *sql.Rows) error {
-		columns, err := rows.ColumnTypes()
+// duckDBIsExact tells whether texts compare by their bytes, and NULLs sort last.
+const duckDBIsExact = `SELECT current_setting('default_collation') = '' AND lower(current_setting('default_null_order')) = 'nulls_last'
+	AND lower(current_setting('default_order')) IN ('asc', 'ascending')
+	AND NOT EXISTS (SELECT sql FROM duckdb_tables() WHERE sql ILIKE '%collate%' UNION ALL SELECT sql FROM duckdb_views() WHERE sql ILIKE '%collate%' AND NOT internal)`
+
+func defineInDuckDB(ctx context.Context, s *session, e *entry) (definition, error) {
+	d, err := defineByDriver(ctx, s, e)
+	if err == nil {
+		err = s.ask(ctx, duckDBIsExact, nil, &d.exact)
+	}
+	return d, err
+}
+
+// defineByDriver takes the columns from a query with no rows.
+func defineByDriver(ctx context.Context, s *session, e *entry) (definition, error) {
+	d := definition{exact: e.Dialect != nil}
+	err := s.query(ctx, "SELECT * FROM "+e.quoted()+" WHERE 1 = 0", nil, func(rows *sql.Rows) error {
+		types, err := rows.ColumnTypes()
 		if err != nil {
-			return t.failure(ctx, err)
+			return s.failure(ctx, err)
 		}
-		for _, column := range columns {
-			name := column.DatabaseTypeName()
-			if precision, scale, known := column.DecimalSize(); known && !strings.Contains(name, "(") {
-				name += fmt.Sprintf("(%d,%d)", precision, scale)
+		for _, t := range types {
+			c := column{Column: catalog.Column{Name: t.Name()}, declaration: t.DatabaseTypeName()}
+			if precision, scale, known := t.DecimalSize(); known && !strings.Contains(c.declaration, "(") {
+				c.declaration += fmt.Sprintf("(%d,%d)", precision, scale)
 			}
-			typ, known := typeNamed(name)
-			read := ""
-			if !known && t.Dialect != nil {
-				read = "CAST($1 AS VARCHAR)"
+			var known bool
+			if c.Type, known = typeNamed(c.declaration); !known && e.Dialect != nil {
+				c.read = "CAST($1 AS VARCHAR)"
 			}
-			if typ == vector.Real && t.Dialect == nil { // FLOAT and REAL are doubles in some databases.
-				typ = vector.Double
+			if c.Type == vector.Real && e.Dialect == nil { // FLOAT and REAL are doubles in some databases.
+				c.Type = vector.Double
 			}
-			t.addColumn(column.Name(), typ, false, read)
+			d.declared = append(d.declared, c)
 		}
 		return nil
 	})
+	return d, err
 }
 
 var typeArguments = regexp.MustCompile(`\s*\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)`)

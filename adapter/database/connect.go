@@ -75,13 +75,17 @@ func (a Address) Open(ctx context.Context, name, schema string) (*catalog.Schema
 		if err != nil {
 			return nil, err
 		}
-		text = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro"}).String()
+		d.file, text = path, (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro"}).String()
 	}
 	var err error
 	if d.pool, err = sql.Open(known.names[driver], text); err != nil {
 		return nil, d.failure(ctx, err)
 	}
 	d.pool.SetConnMaxIdleTime(10 * time.Second)
+	if d.file != "" { // Only a connection that was open before can tell that nothing has changed.
+		d.pool.SetMaxIdleConns(runtime.GOMAXPROCS(0) + 2)
+		d.pool.SetConnMaxIdleTime(time.Hour)
+	}
 	runtime.AddCleanup(d, func(pool *sql.DB) { _ = pool.Close() }, d.pool) // It has only read.
 	return d.open(ctx)
 }

@@ -12,7 +12,7 @@ import (
 
 // exactFunctions depend on no locale, time zone or library of mathematics.
 var exactFunctions = strings.Fields(`
-	like || concat length substring left right replace strpos starts_with ends_with contains btrim ltrim rtrim
+	like length substring left right replace strpos starts_with ends_with contains btrim ltrim rtrim
 	nullif greatest least abs + - date_part date_trunc year quarter month day hour minute`)
 
 // Runs implements algebra.Runner.
@@ -20,7 +20,7 @@ func (d *database) Runs(r Rel) bool {
 	if Is[*Scan](r) {
 		return true
 	}
-	exact := d.exact && d.runsOperator(r)
+	exact := d.runsOperator(r)
 	VisitExprs(r, func(e Expr) {
 		_, passes := e.(*Column)
 		exact = exact && (passes && Is[*Project](r) || d.computes(e))
@@ -98,7 +98,7 @@ func (d *database) computes(e Expr) bool {
 	switch {
 	case !ok:
 		return d.compares(e.Type())
-	case c.Traits().Has(function.MayFail|function.Volatile) || slices.ContainsFunc(c.Args, func(arg Expr) bool { return !d.computes(arg) }):
+	case c.Traits().Has(function.MayFail|function.Volatile|function.ReadsClock) || slices.ContainsFunc(c.Args, func(arg Expr) bool { return !d.computes(arg) }):
 		return false
 	case function.OpEq <= c.Fn.Op && c.Fn.Op <= function.OpCoalesce:
 		return true
@@ -112,6 +112,8 @@ func (d *database) computes(e Expr) bool {
 		return c.Fn.Traits.Has(function.Lossless) || c.Type() == vector.Date || c.Args[0].Type().IsExact() && c.Type().IsExact()
 	case c.Fn.Op >= function.OpAdd:
 		return true
+	case c.Fn.Name == "||" || c.Fn.Name == "concat": // Each engine has its own text of other values.
+		return !slices.ContainsFunc(c.Args, func(arg Expr) bool { return !arg.Type().IsBytes() && !arg.Type().IsInteger() })
 	}
 	return slices.Contains(exactFunctions, c.Fn.Name)
 }

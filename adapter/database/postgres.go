@@ -11,97 +11,132 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-const postgresSetting = "SELECT current_schema(), current_setting('server_encoding') = 'UTF8'"
-
 const postgresTables = `SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
 	WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname !~ '^pg_' AND nspname <> 'information_schema'
 	AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')`
 
+// The snapshot lists the transactions that have ended. The question also sets, until the
+// session ends, whatever changes the text of a value or the meaning of the SQL that is sent.
+const postgresVersion = `SELECT concat(txid_current_snapshot(), ' ', extract(epoch FROM pg_postmaster_start_time()),
+	left(set_config('DateStyle', 'ISO', true), 0), set_config('IntervalStyle', 'postgres', true), set_config('extra_float_digits', '3', true),
+	set_config('bytea_output', 'hex', true), set_config('client_encoding', 'UTF8', true),
+	set_config('transform_null_equals', 'off', true), set_config('quote_all_identifiers', 'off', true))`
+
 // Constraints bind only a table's own rows: not those of a foreign table, nor of one that inherits from it.
-const postgresTable = `SELECT CAST(reltuples AS bigint), relkind IN ('r', 'p', 'm'), relkind = 'p' OR relkind = 'r' AND NOT relhassubclass
-	FROM pg_class WHERE oid = CAST(CAST($1 AS text) AS regclass)`
+const postgresTable = `WITH RECURSIVE family(member) AS (
+		SELECT CAST(CAST(CAST($1 AS text) AS regclass) AS oid) UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = member),
+	stored AS (SELECT bool_and(relkind IN ('r', 'p', 'm')) AS stored, count(*) AS members FROM family JOIN pg_class c ON c.oid = member)
+	SELECT CAST(reltuples AS bigint), stored, NOT stored OR relrowsecurity, stored AND (relkind = 'p' OR relkind = 'r' AND members = 1),
+		relkind IN ('r', 'p') AND has_table_privilege(c.oid, 'SELECT'), current_setting('server_encoding') = 'UTF8'
+	FROM pg_class c, stored WHERE c.oid = CAST(CAST($1 AS text) AS regclass)`
 
 // A domain stands for its base type, which may be a domain too. 100 is the default collation.
+// From version 18, NOT NULL may be declared without a look at the rows.
 const postgresColumns = `WITH RECURSIVE typed AS (
-		SELECT attname, attnum, attnotnull, attcollation, atttypid, atttypmod FROM pg_attribute
-		WHERE attrelid = CAST(CAST($1 AS text) AS regclass) AND attnum > 0 AND NOT attisdropped
+		SELECT attname, attnum, attcollation, atttypid, atttypmod, concat_ws(' ', atttypid, atttypmod, attcollation) AS declaration,
+			attnotnull AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = attrelid AND contype = 'n' AND attnum = ANY (conkey) AND NOT convalidated) AS attnotnull
+		FROM pg_attribute
+		WHERE attrelid = CAST(CAST($1 AS text) AS regclass) AND attnum > 0 AND NOT attisdropped AND has_column_privilege(attrelid, attnum, 'SELECT')
 		UNION ALL
-		SELECT attname, attnum, attnotnull, attcollation, typbasetype, typtypmod FROM typed JOIN pg_type t ON t.oid = atttypid WHERE typtype = 'd')
-	SELECT attname, CAST(attnum AS text) AS number, attnotnull, attcollation NOT IN (0, 100), format_type(atttypid, atttypmod)
+		SELECT attname, attnum, attcollation, typbasetype, typtypmod, declaration, attnotnull FROM typed JOIN pg_type t ON t.oid = atttypid WHERE typtype = 'd')
+	SELECT attname, CAST(attnum AS text) AS number, attnotnull, attcollation NOT IN (0, 100), declaration,
+		CASE WHEN typnamespace = CAST('pg_catalog' AS regnamespace) THEN format_type(atttypid, atttypmod) ELSE '' END
 	FROM typed JOIN pg_type t ON t.oid = atttypid WHERE typtype <> 'd' ORDER BY attnum`
 
+// A deferrable key is checked by a trigger, which may be switched off.
 const postgresKeys = `SELECT array_to_string(indkey[0:indnkeyatts - 1], ' '), indisprimary FROM pg_index
-	WHERE indrelid = CAST(CAST($1 AS text) AS regclass) AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
+	WHERE indrelid = CAST(CAST($1 AS text) AS regclass) AND indisunique AND indisvalid AND indimmediate AND indpred IS NULL AND indexprs IS NULL
 	ORDER BY indisprimary DESC, indexrelid`
 
 // asText reads a column of another type, or of a collation of its own, as a text that compares by its bytes.
 const asText = `(CAST($1 AS TEXT) COLLATE "C")`
 
-func describeInPostgres(ctx context.Context, t *table) error {
-	which := []any{t.quoted()}
+func defineInPostgres(ctx context.Context, s *session, e *entry) (d definition, _ error) {
+	which := []any{e.quoted()}
+	var rows int64
 	var enforced, notNull, collated bool
-	if err := t.ask(ctx, postgresTable, which, &t.rows, &t.samples, &enforced); err != nil {
-		return err
+	if err := s.ask(ctx, postgresTable, which, &rows, &d.samples, &d.volatile, &enforced, &d.lockable, &d.exact); err != nil {
+		return d, err
 	}
-	if t.rows == 0 { // It may never have been counted.
-		t.rows = -1
+	if rows > 0 { // Otherwise they may never have been counted.
+		e.rows.Store(rows)
 	}
-	var name, number, typeName string
+	var name, number, declaration, typeName string
 	var numbers []string
-	var unbounded []int
-	err := t.each(ctx, postgresColumns, which, func() {
-		typ, known := typeNamed(typeName)
-		kind, read := typeName[:strings.IndexAny(typeName+" ", " (")], ""
-		switch {
-		case strings.HasSuffix(typeName, "[]"):
-			typ, read = vector.Text, asText
-		case kind == "numeric" && !known:
-			unbounded = append(unbounded, len(numbers))
-		case kind == "interval":
-			typ = vector.Interval
-		case kind == "inet": // A cast would add /32 to the address of a host.
-			read = `(abbrev($1) COLLATE "C")`
-		case !known || collated:
-			read = asText
-		}
-		t.addColumn(name, typ, notNull && enforced, read)
-		numbers = append(numbers, number)
-	}, &name, &number, &notNull, &collated, &typeName)
-	for i := 0; i < len(unbounded) && err == nil; i++ {
-		err = t.measureNumeric(ctx, unbounded[i])
-	}
+	err := s.each(ctx, postgresColumns, which, func() error {
+		c := postgresColumn(typeName, collated)
+		c.Name, c.NotNull, c.declaration = name, notNull && enforced, declaration
+		d.declared, numbers = append(d.declared, c), append(numbers, number)
+		return nil
+	}, &name, &number, &notNull, &collated, &declaration, &typeName)
 	if err != nil || !enforced {
-		return err
+		return d, err
 	}
 	var key string
 	var primary bool
-	return t.each(ctx, postgresKeys, which, func() {
+	err = s.each(ctx, postgresKeys, which, func() error {
 		var positions []int
 		for number := range strings.FieldsSeq(key) {
 			positions = append(positions, slices.Index(numbers, number))
 		}
-		t.described.Keys = append(t.described.Keys, catalog.Key{Columns: positions, Primary: primary})
+		if !slices.Contains(positions, -1) { // The user may read all its columns.
+			d.keys = append(d.keys, catalog.Key{Columns: positions, Primary: primary})
+		}
+		return nil
 	}, &key, &primary)
+	return d, err
 }
 
-// measureNumeric gives a NUMERIC that has no precision, or too great a one, the digits that its values have now,
-// with room to grow. Zeros at their end are left out if there is no room for them. If no DECIMAL holds the rest, it is text.
-func (t *table) measureNumeric(ctx context.Context, position int) error {
+// postgresColumn returns how to read a column of a built-in type, or of another if the name is empty.
+func postgresColumn(typeName string, collated bool) (c column) {
+	typ, known := typeNamed(typeName)
+	switch kind := typeName[:strings.IndexAny(typeName+" ", " (")]; {
+	case strings.HasSuffix(typeName, "[]"):
+		typ, c.read = vector.Text, asText
+	case kind == "numeric" && !known:
+		c.inferred = true
+	case kind == "interval":
+		typ = vector.Interval
+	case kind == "inet": // A cast would add /32 to the address of a host.
+		c.read = `(abbrev($1) COLLATE "C")`
+	case !known || collated:
+		c.read = asText
+	}
+	c.Type = typ
+	return c
+}
+
+// inferInPostgres gives each NUMERIC that has no precision, or too great a one, the digits that its values have now.
+// Zeros at their end are left out if there is no room for them. If no DECIMAL holds the rest, it is text.
+func inferInPostgres(ctx context.Context, s *session, e *entry, columns []*column) error {
 	const roomyPrecision = 28 // leaves ten digits for sums
-	column := &t.described.Columns[position]
-	var scale, needed, whole sql.NullInt64
-	var unusual sql.NullBool
-	question := fmt.Sprintf(`SELECT max(scale(%[1]s)), max(length(rtrim(split_part(CAST(%[1]s AS text), '.', 2), '0'))),
-		max(length(CAST(trunc(abs(%[1]s)) AS text))), bool_or(scale(%[1]s) IS NULL AND %[1]s IS NOT NULL) FROM %[2]s`,
-		t.dialect().Quote(column.Name), t.quoted())
-	err := t.ask(ctx, question, nil, &scale, &needed, &whole, &unusual)
-	if scale.Int64+whole.Int64 > roomyPrecision {
-		scale = needed
+	digits := make([]struct {
+		scale, whole sql.NullInt64
+		unusual      sql.NullBool
+	}, len(columns))
+	var aggregates []string
+	var targets []any
+	for i, c := range columns {
+		// NaN and the infinities have no scale.
+		aggregates = append(aggregates, fmt.Sprintf("max(scale(%[1]s)), length(CAST(trunc(max(abs(%[1]s))) AS text)), scale(max(abs(%[1]s))) IS NULL AND count(%[1]s) > 0", e.dialect().Quote(c.Name)))
+		targets = append(targets, &digits[i].scale, &digits[i].whole, &digits[i].unusual)
 	}
-	if digits := int(scale.Int64 + whole.Int64); unusual.Bool || digits > vector.MaxPrecision {
-		t.reads[position] = asText
-	} else {
-		column.Type = vector.Decimal(max(digits, roomyPrecision), int(scale.Int64))
+	if err := e.scan(ctx, s, aggregates, targets); err != nil {
+		return err
 	}
-	return err
+	for i, c := range columns {
+		d := &digits[i]
+		if d.scale.Int64+d.whole.Int64 > roomyPrecision {
+			needed := fmt.Sprintf("max(length(rtrim(split_part(CAST(%s AS text), '.', 2), '0')))", e.dialect().Quote(c.Name))
+			if err := e.scan(ctx, s, []string{needed}, []any{&d.scale}); err != nil {
+				return err
+			}
+		}
+		if precision := int(d.scale.Int64 + d.whole.Int64); d.unusual.Bool || precision > vector.MaxPrecision {
+			c.read = asText
+		} else {
+			c.Type = vector.Decimal(max(precision, roomyPrecision), int(d.scale.Int64))
+		}
+	}
+	return nil
 }

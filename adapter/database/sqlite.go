@@ -8,15 +8,20 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
-const sqliteSetting = "SELECT '', encoding = 'UTF-8' FROM pragma_encoding"
+// data_version counts the commits of other connections. The other two are for those of this one.
+const sqliteVersion = "SELECT data_version || ' ' || schema_version || ' ' || total_changes() FROM pragma_data_version, pragma_schema_version"
 
 const sqliteTables = `SELECT '', name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\'`
 
-// A view may read any table's collation.
-const sqliteCollates = "SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE sql LIKE '%collate%')"
+// A view may read any table's collation, and any view that reads the clock.
+const sqliteSchema = `SELECT encoding = 'UTF-8', EXISTS (SELECT 1 FROM sqlite_schema WHERE sql LIKE '%collate%'),
+	EXISTS (SELECT 1 FROM sqlite_schema WHERE type = 'view' AND name = ?) AND EXISTS (SELECT 1 FROM sqlite_schema WHERE type = 'view'
+		AND (sql LIKE '%''now''%' OR sql LIKE '%current\_%' ESCAPE '\' OR sql LIKE '%random%' OR sql LIKE '%()%'))
+	FROM pragma_encoding`
 
 // Columns that are hidden by 1 are those of a virtual table's machinery.
 const sqliteColumns = `SELECT name, type, "notnull", pk FROM pragma_table_xinfo(?) WHERE hidden <> 1`
@@ -28,13 +33,10 @@ type reading struct {
 	fits, read string
 }
 
-// readings returns the ways to read a column that was declared with a type, the best first. The last always fits.
+// readings returns the ways to read a column as it was declared, the best first. The last always fits.
 // A read that is an expression also keeps drivers from converting by the declared type.
-func readings(declared string, collates bool) []reading {
-	text := ""
-	if collates {
-		text = "($1 COLLATE BINARY)"
-	}
+func readings(c *column) []reading {
+	declared, text := c.declaration, c.read
 	var ways []reading
 	switch typ, _ := typeNamed(declared); {
 	case typ == vector.Boolean:
@@ -62,80 +64,69 @@ func readings(declared string, collates bool) []reading {
 		reading{vector.Binary, "TRUE", "CAST($1 AS BLOB)"})
 }
 
-// describeInSQLite reads the whole table, and gives each column the first type that keeps all its values.
-func describeInSQLite(ctx context.Context, t *table) error {
-	var collates, notNull bool
-	if err := t.ask(ctx, sqliteCollates, nil, &collates); err != nil {
-		return err
+func defineInSQLite(ctx context.Context, s *session, e *entry) (d definition, _ error) {
+	var collates bool
+	if err := s.ask(ctx, sqliteSchema, []any{e.remote.table}, &d.exact, &collates, &d.volatile); err != nil {
+		return d, err
 	}
-	var name, declared string
+	c := column{inferred: true}
+	if collates {
+		c.read = "($1 COLLATE BINARY)"
+	}
 	var place int
 	var key []int
-	var ways [][]reading
-	err := t.each(ctx, sqliteColumns, []any{t.remote.table}, func() {
+	err := s.each(ctx, sqliteColumns, []any{e.remote.table}, func() error {
 		if place > 0 {
-			key = append(key, len(ways))
+			key = append(key, len(d.declared))
 		}
-		t.addColumn(name, vector.Null, notNull, "")
-		ways = append(ways, readings(declared, collates))
-	}, &name, &declared, &notNull, &place)
-	if err != nil {
-		return err
+		d.declared = append(d.declared, c)
+		return nil
+	}, &c.Name, &c.declaration, &c.NotNull, &place)
+	if len(key) > 0 {
+		d.keys = []catalog.Key{{Columns: key}}
 	}
+	return d, err
+}
+
+// inferInSQLite reads the whole table, and gives each column the first type that keeps all its values.
+func inferInSQLite(ctx context.Context, s *session, e *entry, columns []*column) error {
 	const atOnce = 500 // It allows 2,000 results.
-	for from := 0; from < len(ways); from += atOnce {
-		if err := t.chooseReadings(ctx, from, ways[from:min(from+atOnce, len(ways))]); err != nil {
+	for some := range slices.Chunk(columns, atOnce) {
+		if err := chooseReadings(ctx, s, e, some); err != nil {
 			return err
 		}
-	}
-	if err := t.keepIfTextHasZeros(ctx); err != nil {
-		return err
-	}
-	// A cast may make two keys one, as it does 1 and '1'.
-	if len(key) > 0 && !slices.ContainsFunc(key, func(position int) bool { return strings.Contains(t.reads[position], "CAST") }) {
-		t.described.Keys = []catalog.Key{{Columns: key}}
 	}
 	return nil
 }
 
-// keepIfTextHasZeros has a table only scanned if a text of it has a zero byte, where SQLite's functions take the text to end.
-func (t *table) keepIfTextHasZeros(ctx context.Context) error {
-	var tests []string
-	for _, column := range t.described.Columns {
-		if column.Type == vector.Text {
-			tests = append(tests, "instr("+t.dialect().Quote(column.Name)+", char(0)) > 0")
-		}
-	}
-	if tests == nil {
-		return nil
-	}
-	var found bool
-	err := t.ask(ctx, "SELECT EXISTS (SELECT 1 FROM "+t.quoted()+" WHERE 1 IN ("+strings.Join(tests, ", ")+"))", nil, &found)
-	if found {
-		t.described.Source = plainTable{t}
-	}
-	return err
-}
-
-// chooseReadings picks among the ways for some columns. Nearly all fit their first, so a pass is seldom followed by another.
-func (t *table) chooseReadings(ctx context.Context, first int, ways [][]reading) error {
-	for open := true; open; {
-		tests, misfits, targets := []string{"count(*)"}, make([]sql.NullBool, len(ways)), []any{&t.rows}
-		for i := range ways {
-			name := t.dialect().Quote(t.described.Columns[first+i].Name)
-			tests = append(tests, strings.ReplaceAll("max($1 IS NOT NULL AND NOT ("+ways[i][0].fits+"))", "$1", name))
+// chooseReadings tries each column's readings in turn. Nearly all fit their first, so a pass is seldom followed by another.
+func chooseReadings(ctx context.Context, s *session, e *entry, columns []*column) error {
+	ways := slice.Map(columns, readings)
+	for len(columns) > 0 {
+		var tests []string
+		var targets []any
+		misfits, zeros := make([]sql.NullBool, len(columns)), make([]sql.NullBool, len(columns))
+		for i, c := range columns {
+			test := "max($1 IS NOT NULL AND NOT (" + ways[i][0].fits + "))"
 			targets = append(targets, &misfits[i])
+			if ways[i][0].typ == vector.Text { // SQLite's functions take a text to end at a zero byte.
+				test, targets = test+", max(instr($1, char(0)) > 0)", append(targets, &zeros[i])
+			}
+			tests = append(tests, strings.ReplaceAll(test, "$1", e.dialect().Quote(c.Name)))
 		}
-		if err := t.ask(ctx, "SELECT "+strings.Join(tests, ", ")+" FROM "+t.quoted(), nil, targets...); err != nil {
+		if err := e.scan(ctx, s, tests, targets); err != nil {
 			return err
 		}
-		open = false
-		for i, misfit := range misfits {
-			if misfit.Bool {
-				ways[i], open = ways[i][1:], true
+		var open []*column
+		var left [][]reading
+		for i, c := range columns {
+			// A cast may make two values one, as it does 1 and '1'.
+			c.Type, c.read, c.merges, c.opaque = ways[i][0].typ, ways[i][0].read, strings.Contains(ways[i][0].read, "CAST"), zeros[i].Bool
+			if misfits[i].Bool {
+				open, left = append(open, c), append(left, ways[i][1:])
 			}
-			t.described.Columns[first+i].Type, t.reads[first+i] = ways[i][0].typ, ways[i][0].read
 		}
+		columns, ways = open, left
 	}
 	return nil
 }

@@ -2,34 +2,43 @@ package database
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
-	"strings"
+	"slices"
 
-	"github.com/rellab-db/rellab/adapter/rowwise"
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/export/sqltext"
-	"github.com/rellab-db/rellab/vector"
+	"github.com/rellab-db/rellab/internal/freshness"
+	"github.com/rellab-db/rellab/internal/slice"
 )
 
-// table is the source of a table in a database.
+// table is the source of a table in a database, under one description. It never changes.
 type table struct {
-	*database
-	remote    tableName
+	*entry
+	definition
+	// columns are the declared ones, with the types that were inferred.
+	columns   []column
 	described *catalog.Table
-	// reads has the SQL that gives each column's value, where that is not just its name.
-	reads []string
-	rows  int64
-	// samples is set if it takes TABLESAMPLE.
-	samples bool
 }
 
 // plainTable hides that a table could run plans.
-type plainTable struct{ catalog.Counted }
+type plainTable struct {
+	catalog.Counted
+	freshness.Source
+}
 
-func (t *table) addColumn(name string, typ vector.Type, notNull bool, read string) {
-	t.described.Columns, t.reads = append(t.described.Columns, catalog.Column{Name: name, Type: typ, NotNull: notNull}), append(t.reads, read)
+func (e *entry) newTable(defined definition, columns []column) *table {
+	t := &table{entry: e, definition: defined, columns: columns}
+	t.described = &catalog.Table{Name: e.remote.table, Columns: slice.Map(columns, func(c column) catalog.Column { return c.Column }), Source: t}
+	for _, key := range defined.keys {
+		if !slices.ContainsFunc(key.Columns, func(position int) bool { return columns[position].merges }) {
+			t.described.Keys = append(t.described.Keys, key)
+		}
+	}
+	if !defined.exact || slices.ContainsFunc(columns, func(c column) bool { return c.opaque }) {
+		t.described.Source = plainTable{t, t}
+	}
+	return t
 }
 
 // dialect is the one in which the table is asked for.
@@ -43,24 +52,16 @@ func (d *database) dialect() *sqltext.Dialect {
 	return sqltext.DuckDB
 }
 
-func (t *table) quoted() string {
-	path := t.remote.path()
-	for i, name := range path {
-		path[i] = t.dialect().Quote(name)
-	}
-	return strings.Join(path, ".")
-}
-
 // In implements sqltext.Remote.
 func (t *table) In(dialect *sqltext.Dialect) (path, reads []string) {
 	if dialect != t.dialect() {
 		return nil, nil
 	}
-	return t.remote.path(), t.reads
+	return t.remote.path(), slice.Map(t.columns, func(c column) string { return c.read })
 }
 
 // RowCount implements catalog.Counted.
-func (t *table) RowCount() int64 { return t.rows }
+func (t *table) RowCount() int64 { return t.rows.Load() }
 
 // Runner implements algebra.Hosted.
 func (t *table) Runner() algebra.Runner { return t.database }
@@ -74,69 +75,13 @@ func (t *table) Open(ctx context.Context, request catalog.Request) (catalog.Read
 	for i, position := range request.Columns {
 		columns[i], all[i] = scan.Columns[position], i
 	}
-	plan, suffix := algebra.Keep(scan, columns), ""
-	switch {
+	plan, suffix := algebra.Keep(scan.Keep(algebra.SetOf(columns...)), columns), ""
+	switch rows := t.RowCount(); {
 	case request.Limit <= 0 || t.Dialect == nil:
-	case request.Spread && t.samples && t.rows > request.Limit:
-		suffix = fmt.Sprintf(" TABLESAMPLE SYSTEM (%f) REPEATABLE (1)", max(100*float64(request.Limit)/float64(t.rows), 1e-6))
+	case request.Spread && t.samples && rows > request.Limit:
+		suffix = fmt.Sprintf(" TABLESAMPLE SYSTEM (%f) REPEATABLE (1)", max(100*float64(request.Limit)/float64(rows), 1e-6))
 	default:
 		plan = algebra.NewSort(plan, nil, 0, request.Limit)
 	}
-	text, err := sqltext.Line(plan, t.dialect())
-	if err != nil {
-		return nil, err
-	}
-	return t.result(t.name+"."+t.remote.table, text+suffix, algebra.Fields(columns)).Source.Open(ctx, catalog.Request{Columns: all})
+	return t.fetch(t.name+"."+t.remote.table, plan, suffix).Source.Open(ctx, catalog.Request{Columns: all})
 }
-
-// Query returns a table with the rows of a query in the database's own SQL, which has these columns. Each scan runs it.
-func Query(name string, pool *sql.DB, text string, fields []vector.Field) *catalog.Table {
-	return (&database{name: name, pool: pool}).result(name, text, fields)
-}
-
-func (d *database) result(name, text string, fields []vector.Field) *catalog.Table {
-	return rowwise.Table(name, catalog.ColumnsOf(fields), func(ctx context.Context, _ catalog.Request, out *rowwise.Writer) error {
-		// A query with no columns selects a constant.
-		cells := make([]any, max(1, len(fields)))
-		targets := make([]any, len(cells))
-		for i := range targets {
-			targets[i] = &cells[i]
-		}
-		return d.query(ctx, text, nil, func(rows *sql.Rows) error {
-			for rows.Next() {
-				if err := rows.Scan(targets...); err != nil {
-					return d.failure(ctx, err)
-				}
-				if err := out.Add(cells[:len(fields)]...); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	})
-}
-
-// Table implements algebra.Runner.
-func (d *database) Table(plan algebra.Rel) *catalog.Table {
-	text, err := sqltext.Line(plan, d.Dialect)
-	result := d.result(d.name, text, algebra.Fields(plan.Props().Output))
-	result.Source = fetched{result.Source, text, err}
-	return result
-}
-
-// fetched is the source of a plan that the database runs.
-type fetched struct {
-	catalog.Source
-	text string
-	err  error
-}
-
-func (f fetched) Open(ctx context.Context, request catalog.Request) (catalog.Reader, error) {
-	if f.err != nil {
-		return nil, f.err
-	}
-	return f.Source.Open(ctx, request)
-}
-
-// Query implements algebra.Delegated.
-func (f fetched) Query() string { return f.text }

@@ -11,6 +11,7 @@ import (
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/formats/files"
+	"github.com/rellab-db/rellab/internal/freshness"
 	"github.com/rellab-db/rellab/internal/source"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/sqlfront"
@@ -165,7 +166,7 @@ func (s *Store) publish(change func() error) error {
 
 // Build resolves a relation against the catalog as it is between two statements.
 func (s *Store) Build(ctx context.Context, relation rb.Rel) (plan algebra.Rel, err error) {
-	s.Steady(func() { plan, err = relation.BuildContext(ctx) })
+	s.Steady(func() { plan, err = freshness.Build(ctx, relation.BuildContext) })
 	return plan, err
 }
 

@@ -1,0 +1,94 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/rellab-db/rellab/adapter/rowwise"
+	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/export/sqltext"
+	"github.com/rellab-db/rellab/internal/freshness"
+	"github.com/rellab-db/rellab/vector"
+)
+
+// Table implements algebra.Runner.
+func (d *database) Table(plan algebra.Rel) *catalog.Table { return d.fetch(d.name, plan, "") }
+
+// fetch returns a table with the rows of a plan, whose SQL is followed by suffix.
+func (d *database) fetch(name string, plan algebra.Rel, suffix string) *catalog.Table {
+	text, err := sqltext.Line(plan, d.dialect())
+	var tables []*table
+	var positions [][]int
+	algebra.WalkAll(plan, func(r algebra.Rel) {
+		if scan, ok := r.(*algebra.Scan); ok {
+			tables, positions = append(tables, scan.Table.Source.(*table)), append(positions, scan.Positions)
+		}
+	})
+	if d.Dialect == sqltext.Postgres {
+		suffix += definitionsComment(tables)
+	}
+	result := d.result(name, text+suffix, algebra.Fields(plan.Props().Output), tables, positions)
+	result.Source = fetched{result.Source, text, err}
+	return result
+}
+
+// definitionsComment makes the text of a query new when a definition is. A driver may keep
+// a prepared statement for each text, and PostgreSQL fails one whose result has changed its types.
+func definitionsComment(tables []*table) string {
+	hash := xxh3.New()
+	for _, t := range tables {
+		for _, c := range t.declared {
+			_, _ = hash.WriteString(c.Name + c.declaration) // It never fails.
+		}
+	}
+	return fmt.Sprintf(" /* %x */", hash.Sum64())
+}
+
+// Query returns a table with the rows of a query in the database's own SQL, which has these columns. Each scan runs it.
+func Query(name string, pool *sql.DB, text string, fields []vector.Field) *catalog.Table {
+	return (&database{name: name, pool: pool}).result(name, text, fields, nil, nil)
+}
+
+// result returns a table with the rows of a query that reads these positions of these tables.
+// Another client may have changed one since the query was planned, so its session checks them first.
+func (d *database) result(name, text string, fields []vector.Field, tables []*table, positions [][]int) *catalog.Table {
+	return rowwise.Table(name, catalog.ColumnsOf(fields), func(ctx context.Context, _ catalog.Request, out *rowwise.Writer) error {
+		// A query with no columns selects a constant.
+		cells := make([]any, max(1, len(fields)))
+		targets := make([]any, len(cells))
+		for i := range targets {
+			targets[i] = &cells[i]
+		}
+		return d.inSession(ctx, tables, func(s *session) error {
+			for i, t := range tables {
+				if fresh, err := t.isFreshIn(ctx, s, positions[i], false); err != nil {
+					return err
+				} else if !fresh {
+					return freshness.Stale(t.remote.table)
+				}
+			}
+			return s.each(ctx, text, nil, func() error { return out.Add(cells[:len(fields)]...) }, targets...)
+		})
+	})
+}
+
+// fetched is the source of a plan that the database runs.
+type fetched struct {
+	catalog.Source
+	text string
+	err  error
+}
+
+func (f fetched) Open(ctx context.Context, request catalog.Request) (catalog.Reader, error) {
+	if f.err != nil {
+		return nil, f.err
+	}
+	return f.Source.Open(ctx, request)
+}
+
+// Query implements algebra.Delegated.
+func (f fetched) Query() string { return f.text }
