@@ -170,7 +170,7 @@ func importNumbers(t Type, from arrow.Array) *Vector {
 	case *array.Decimal256: // The precision leaves nothing but the sign for the upper half.
 		return compute(t, Wides, n, func(i int) Int128 { return Int128{from.Value(i).Array()[0], int64(from.Value(i).Array()[1])} })
 	case *array.Float16:
-		return compute(t, Floats, n, func(i int) float64 { return float64(from.Value(i).Float32()) })
+		return compute(t, Floats, n, func(i int) float64 { return halfFloat(from.Value(i).Uint16()) })
 	case *array.Float32:
 		return compute(t, Floats, n, func(i int) float64 { return float64(from.Value(i)) })
 	}

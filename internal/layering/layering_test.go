@@ -108,13 +108,13 @@ func TestImportsPointOneWay(t *testing.T) {
 	}
 }
 
-// The Parquet library brings net/http and gRPC with it, so those are not on the list.
+// Arrow's Parquet packages would bring gRPC and net/http, and cannot be linked beside those of a later Arrow.
 func TestTheLibraryLinksLittle(t *testing.T) {
 	output, err := exec.CommandContext(t.Context(), "go", "list", "-deps", module, module+"/relbuilder").Output()
 	if err != nil || !strings.Contains(string(output), module+"/vecexec") {
 		t.Fatal(err)
 	}
-	unwanted := regexp.MustCompile(`(?m)^.*(/plot|x/image|zmq|jackc|sqlite|trino|substrait|cobra|liner|go-pretty|rellab/lab|rellab/benchmarks).*$`)
+	unwanted := regexp.MustCompile(`(?m)^.*(net/http|grpc|apache/thrift|v17/parquet|/plot|x/image|zmq|jackc|sqlite|trino|substrait|cobra|liner|go-pretty|rellab/lab|rellab/benchmarks).*$`)
 	if found := unwanted.FindAllString(string(output), -1); found != nil {
 		t.Errorf("a program that imports the root package links %v", found)
 	}

@@ -23,6 +23,8 @@ const (
 	messageBodyLength = 3
 	schemaFields      = 1
 	schemaMetadata    = 2
+	fieldTypeType     = 2
+	fieldType         = 3
 	fieldChildren     = 5
 	fieldMetadata     = 6
 )
@@ -36,6 +38,8 @@ var (
 type messageReader struct {
 	in   io.Reader
 	left int64
+	// decimals is set once the schema has been read.
+	decimals rawDecimals
 }
 
 // Message returns the next message, or io.EOF.
@@ -60,8 +64,10 @@ func (r *messageReader) Message() (*ipc.Message, error) {
 		return nil, err
 	}
 	message := root(metadata)
-	if ipc.MessageType(message.GetByteSlot(slot(messageHeaderType), 0)) == ipc.MessageSchema && !plausibleSchema(message, messageHeader) {
-		return nil, errSchema
+	if ipc.MessageType(message.GetByteSlot(slot(messageHeaderType), 0)) == ipc.MessageSchema {
+		if r.decimals, err = prepareSchema(message, messageHeader); err != nil {
+			return nil, err
+		}
 	}
 	body, err := r.read(message.GetInt64Slot(slot(messageBodyLength), 0))
 	if err != nil {
@@ -94,25 +100,52 @@ func (r *messageReader) read(size int64) ([]byte, error) {
 	return bytes, err
 }
 
-// checkFooter checks the schema at the end of the file form.
-func checkFooter(file io.ReaderAt, size int64) error {
+// A footer is the metadata at the end of the file form, as [prepareSchema] has left it.
+type footer struct {
+	bytes    []byte
+	offset   int64
+	decimals rawDecimals
+}
+
+func readFooter(file io.ReaderAt, size int64) (f footer, err error) {
 	tail := make([]byte, 4+len(ipc.Magic))
 	end := size - int64(len(tail))
 	if _, err := file.ReadAt(tail, max(end, 0)); err != nil {
-		return err
+		return f, err
 	}
 	length := int64(binary.LittleEndian.Uint32(tail))
 	if string(tail[4:]) != string(ipc.Magic) || length > end {
-		return errCutShort
+		return f, errCutShort
 	}
-	footer := make([]byte, length)
-	if _, err := file.ReadAt(footer, end-length); err != nil {
-		return err
+	f.bytes, f.offset = make([]byte, length), end-length
+	if _, err := file.ReadAt(f.bytes, f.offset); err != nil {
+		return f, err
 	}
-	if !plausibleSchema(root(footer), footerSchema) {
-		return errSchema
+	f.decimals, err = prepareSchema(root(f.bytes), footerSchema)
+	return f, err
+}
+
+// An editedFile gives Arrow's reader a footer in place of the stored one.
+type editedFile struct {
+	stored io.ReaderAt
+	footer footer
+}
+
+// ReadAt implements [io.ReaderAt].
+func (e editedFile) ReadAt(into []byte, offset int64) (int, error) {
+	n, err := e.stored.ReadAt(into, offset)
+	if offset == e.footer.offset {
+		copy(into, e.footer.bytes)
 	}
-	return nil
+	return n, err
+}
+
+// prepareSchema checks the schema in a field of parent, and edits it for Arrow's reader.
+func prepareSchema(parent *flatbuffers.Table, field int) (rawDecimals, error) {
+	if !plausibleSchema(parent, field) {
+		return rawDecimals{}, errSchema
+	}
+	return declareAsBytes(member(parent, field), schemaFields), nil
 }
 
 // plausibleSchema reports whether the schema in a field of parent has no more items than it has bytes.
@@ -132,8 +165,12 @@ func plausibleSchema(parent *flatbuffers.Table, field int) bool {
 		}
 		return true
 	}
-	offset := flatbuffers.UOffsetT(parent.Offset(slot(field)))
-	return offset != 0 && plausible(follow(parent, parent.Pos+offset), schemaFields, schemaMetadata, 0)
+	return parent.Offset(slot(field)) != 0 && plausible(member(parent, field), schemaFields, schemaMetadata, 0)
+}
+
+// member returns the table in a field that is set.
+func member(table *flatbuffers.Table, field int) *flatbuffers.Table {
+	return follow(table, table.Pos+flatbuffers.UOffsetT(table.Offset(slot(field))))
 }
 
 func slot(field int) flatbuffers.VOffsetT { return flatbuffers.VOffsetT(4 + 2*field) }

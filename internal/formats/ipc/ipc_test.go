@@ -71,3 +71,17 @@ func TestRowsThatTakeNoBytes(t *testing.T) {
 	_, err := at.Dump(ipc.Open(at.File(t, "t.arrows", write(t, ipc.Stream, nil, &vector.Chunk{Len: 1 << 30}))))
 	at.Fails(t, err, "claims 1073741824 rows")
 }
+
+// The files are those of testdata/generate.py. Their first column is a union.
+func TestRareTypes(t *testing.T) {
+	for _, path := range []string{"testdata/rare.arrow", "testdata/rare.arrows"} {
+		table, err := ipc.Open(path)
+		at.Must(t, err)
+		got, err := at.Scan(table, catalog.Request{Columns: table.Positions()[1:]})
+		at.Must(t, err)
+		at.Equal(t, at.Header(table.Fields()[1:])+got, "half REAL|short DECIMAL(5,2)|shorts STRUCT(d DECIMAL(12,1))[]|long TEXT|hundreds DECIMAL(5,0)\n"+
+			"5.9604645e-08|-1.25|[{'d': 12345678901.5}]|-"+strings.Repeat("9", 40)+"|1200\n-3.0517578e-05|NULL|[]|1|NULL\n")
+		_, err = at.Dump(table, nil)
+		at.Fails(t, err, path, `column "either"`, "not supported")
+	}
+}

@@ -22,60 +22,88 @@ func Open(path string) (*catalog.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &source{file: stored}
-	var fields []vector.Field
+	s := &source{file: stored, unreadable: datafile.Unreadable{}}
 	err = stored.Use(func(opened *os.File) error {
 		return stored.Decode(func() error {
 			schema, err := s.readSchema(opened)
 			if err != nil {
 				return fmt.Errorf("not a whole Arrow file or stream: %w", err)
 			}
-			fields, err = vector.FieldsFromArrow(schema.Fields())
-			return err
+			for i, field := range schema.Fields() {
+				if t, err := vector.TypeFromArrow(field.Type); err != nil {
+					s.fields = append(s.fields, s.unreadable.Add(i, field.Name, err))
+				} else {
+					s.fields = append(s.fields, vector.Field{Name: field.Name, Type: s.decimals.children[i].typeOf(t)})
+				}
+			}
+			return nil
 		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &catalog.Table{Name: datafile.TableName(path), Columns: catalog.ColumnsOf(fields), Source: s}, nil
+	return &catalog.Table{Name: datafile.TableName(path), Columns: catalog.ColumnsOf(s.fields), Source: s}, nil
 }
 
 type source struct {
-	file    datafile.File
-	form    Form
-	batches int // in the file form
+	file       datafile.File
+	form       Form
+	fields     []vector.Field
+	unreadable datafile.Unreadable
+	decimals   rawDecimals
+	// footer and batches are those of the file form.
+	footer  footer
+	batches int
+}
+
+// ReadSchema decodes the first message of a stream. Parquet files keep one in their metadata.
+func ReadSchema(stream []byte) (schema *arrow.Schema, err error) {
+	err = datafile.File{Path: "the stored Arrow schema"}.Decode(func() error {
+		reader, err := ipc.NewReaderFromMessageReader(&messageReader{in: bytes.NewReader(stream), left: int64(len(stream))})
+		if err == nil {
+			schema = reader.Schema()
+		}
+		return err
+	})
+	return schema, err
 }
 
 // maxParts bounds how often a scan reads the footer and the dictionaries.
 const maxParts = 64
 
-func (s *source) readSchema(opened *os.File) (*arrow.Schema, error) {
+func (s *source) readSchema(opened *os.File) (_ *arrow.Schema, err error) {
 	magic := make([]byte, len(ipc.Magic))
 	if _, err := opened.ReadAt(magic, 0); err != nil {
 		return nil, err
 	}
 	if !bytes.Equal(magic, ipc.Magic) {
 		s.form = Stream
-		reader, err := s.openStream(opened)
+		reader, messages, err := s.openStream(opened)
 		if err != nil {
 			return nil, err
 		}
+		s.decimals = messages.decimals
 		return reader.Schema(), nil
 	}
-	if err := checkFooter(opened, s.file.Size()); err != nil {
+	if s.footer, err = readFooter(opened, s.file.Size()); err != nil {
 		return nil, err
 	}
-	reader, err := ipc.NewFileReader(opened, ipc.WithAllocator(s.file.Allocator()))
+	reader, err := s.openFile(opened)
 	if err != nil {
 		return nil, err
 	}
-	s.batches = reader.NumRecords()
+	s.batches, s.decimals = reader.NumRecords(), s.footer.decimals
 	return reader.Schema(), nil
 }
 
-func (s *source) openStream(opened *os.File) (*ipc.Reader, error) {
+func (s *source) openStream(opened *os.File) (*ipc.Reader, *messageReader, error) {
 	messages := &messageReader{in: bufio.NewReader(opened), left: s.file.Size()}
-	return ipc.NewReaderFromMessageReader(messages, ipc.WithAllocator(s.file.Allocator()))
+	reader, err := ipc.NewReaderFromMessageReader(messages, ipc.WithAllocator(s.file.Allocator()))
+	return reader, messages, err
+}
+
+func (s *source) openFile(opened *os.File) (*ipc.FileReader, error) {
+	return ipc.NewFileReader(io.NewSectionReader(editedFile{opened, s.footer}, 0, s.file.Size()), ipc.WithAllocator(s.file.Allocator()))
 }
 
 // Open starts a scan.
@@ -102,7 +130,7 @@ func (s *source) Open(_ context.Context, request catalog.Request) (catalog.Reade
 			}
 		})
 	}
-	return datafile.Scan{Count: parts, ReadPart: read}, nil
+	return datafile.Scan{Count: parts, ReadPart: read}, s.file.Name(s.unreadable.Check(request.Columns))
 }
 
 // records returns a function that gives each record of a stream, or the batches from..to of a
@@ -113,9 +141,9 @@ func (s *source) records(opened *os.File, from, to int) func() (arrow.Record, er
 	return func() (_ arrow.Record, err error) {
 		switch {
 		case s.form == Stream && stream == nil:
-			stream, err = s.openStream(opened)
+			stream, _, err = s.openStream(opened)
 		case s.form == File && file == nil:
-			file, err = ipc.NewFileReader(opened, ipc.WithAllocator(s.file.Allocator()))
+			file, err = s.openFile(opened)
 		}
 		switch {
 		case err != nil:
@@ -144,7 +172,11 @@ func (s *source) nextChunk(next func() (arrow.Record, error), columns []int) (*v
 	}
 	chunk := &vector.Chunk{Len: int(record.NumRows()), Columns: make([]*vector.Vector, len(columns))}
 	for i, column := range columns {
-		if chunk.Columns[i], err = s.file.Column(record.Column(column), chunk.Len); err != nil {
+		v, err := s.file.Column(record.Column(column), chunk.Len)
+		if err == nil {
+			chunk.Columns[i], err = s.decimals.children[column].convert(v, s.fields[column].Type)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("column %q: %w", record.ColumnName(column), err)
 		}
 	}

@@ -2,6 +2,7 @@ package ipc
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 
@@ -78,4 +79,11 @@ func (c *counter) Seek(offset int64, whence int) (int64, error) {
 		return 0, errors.ErrUnsupported
 	}
 	return c.position, nil
+}
+
+// SchemaMessage returns a stream with no rows, for [ReadSchema].
+func SchemaMessage(schema *arrow.Schema) ([]byte, error) {
+	var stream bytes.Buffer
+	err := ipc.NewWriter(&stream, ipc.WithSchema(schema)).Close()
+	return stream.Bytes(), err
 }

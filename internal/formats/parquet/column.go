@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/parquet/compress"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/rellab-db/rellab/vector"
 )
@@ -40,15 +40,15 @@ var workspaces = sync.Pool{New: func() any {
 }}
 
 func (s *source) openFlat(opened *os.File, group int, l *leaf, transient bool) *flatReader {
-	stored := s.footer.RowGroups[group].Columns[l.index].MetaData
+	stored := &s.footer.RowGroups[group].Columns[l.index].MetaData
 	start := stored.DataPageOffset
-	if offset := stored.GetDictionaryPageOffset(); offset > 0 && (offset < start || start == 0) {
+	if offset := stored.DictionaryPageOffset; offset > 0 && (offset < start || start == 0) {
 		start = offset
 	}
 	w := workspaces.Get().(*workspace)
 	// Old writers understate a column's size, so only the count of rows ends it.
 	w.pages.in.Reset(io.NewSectionReader(opened, start, s.file.Size()-start))
-	w.pages.codec, w.pages.limit = compress.Compression(stored.Codec), s.file.BufferLimit()
+	w.pages.codec, w.pages.limit = stored.Codec, s.file.BufferLimit()
 	return &flatReader{leaf: l, workspace: w, entries: stored.NumValues, transient: transient}
 }
 
@@ -66,7 +66,7 @@ func (r *flatReader) next(ctx context.Context) (*vector.Vector, error) {
 // nextPage returns the next page that has rows.
 func (r *flatReader) nextPage(ctx context.Context) (pageHeader, []byte, error) {
 	for ctx.Err() == nil {
-		h, err := r.pages.header(ctx)
+		h, err := r.pages.header()
 		if err != nil {
 			return h, nil, err
 		}
@@ -75,16 +75,16 @@ func (r *flatReader) nextPage(ctx context.Context) (pageHeader, []byte, error) {
 		}
 		// A vector may point into its page, and texts outlive even a transient chunk.
 		var page []byte
-		if h.kind != dictionaryPage && (h.usesDictionary() || r.transient && !r.result.IsBytes()) {
+		if h.kind != format.DictionaryPage && (h.usesDictionary() || r.transient && !r.result.IsBytes()) {
 			page = resize(&r.page, h.size)
 		} else {
 			page = make([]byte, h.size)
 		}
 		switch err = r.pages.body(h, page); {
 		case err != nil || h.rows == 0:
-		case h.kind == dictionaryPage:
+		case h.kind == format.DictionaryPage:
 			err = r.setDictionary(page, h.rows)
-		case h.kind == dataPage || h.kind == dataPageV2:
+		case h.kind == format.DataPage || h.kind == format.DataPageV2:
 			return h, page, nil
 		}
 		if err != nil {
@@ -95,20 +95,18 @@ func (r *flatReader) nextPage(ctx context.Context) (pageHeader, []byte, error) {
 }
 
 func (h pageHeader) usesDictionary() bool {
-	return h.encoding == plainDictionary || h.encoding == dictionaryRuns
+	return h.encoding == format.PlainDictionary || h.encoding == format.RLEDictionary
 }
 
 // setDictionary stores the entries as a table would: integers narrow, and texts as codes.
 func (r *flatReader) setDictionary(page []byte, entries int) (err error) {
 	const mostCodes = 1 << 15 // More would cost more to hash than they save.
-	r.dictionary, err = r.values(plain, page, entries, r.pages.limit)
+	r.dictionary, err = r.values(format.Plain, page, entries, r.pages.limit)
 	if err == nil && (!r.result.IsBytes() || entries <= mostCodes) {
 		r.dictionary = vector.Pack(r.result, []*vector.Vector{r.dictionary}).Vector()
 	}
 	return err
 }
-
-var errBitPacked = errors.New("levels in the obsolete encoding BIT_PACKED are not supported")
 
 // presentValues decodes the n values of a page that are not NULL.
 func (r *flatReader) presentValues(h pageHeader, data []byte, n int) (*vector.Vector, error) {
@@ -128,17 +126,13 @@ func (r *flatReader) nullRows(n int) *vector.Vector {
 }
 
 func (r *flatReader) decode(h pageHeader, page []byte) (v *vector.Vector, err error) {
-	levels, data := page[:h.levelBytes], page[h.levelBytes:]
+	_, definitions, data, err := h.split(page, r.most)
+	if err != nil {
+		return nil, err
+	}
 	present := h.rows
-	if r.optional {
-		if h.levelEncoding != runLength {
-			return nil, errBitPacked
-		}
-		if h.kind == dataPage {
-			end := 4 + int(binary.LittleEndian.Uint32(page))
-			levels, data = page[4:end], page[end:]
-		}
-		if present, err = r.readNulls(levels, h.rows); err != nil {
+	if r.most.definition > 0 {
+		if present, err = r.readNulls(definitions, h.rows); err != nil {
 			return nil, err
 		}
 	}

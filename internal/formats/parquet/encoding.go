@@ -6,35 +6,21 @@ import (
 	"fmt"
 
 	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/parquet"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/rellab-db/rellab/vector"
 )
 
-// An encoding is a way to store a page's values, numbered as in parquet.thrift.
-type encoding int
-
-const (
-	plain           encoding = 0
-	plainDictionary encoding = 2
-	runLength       encoding = 3
-	deltaIntegers   encoding = 5
-	deltaLengths    encoding = 6
-	deltaPrefixes   encoding = 7
-	dictionaryRuns  encoding = 8
-	byteStreamSplit encoding = 9
-)
-
 // values decodes n values, none of them NULL, that are not positions in a dictionary.
-func (l *leaf) values(how encoding, data []byte, n int, limit int64) (*vector.Vector, error) {
+func (l *leaf) values(how format.Encoding, data []byte, n int, limit int64) (*vector.Vector, error) {
 	switch {
-	case l.physical == parquet.Types.Boolean && (how == plain || how == runLength):
+	case l.physical == format.Boolean && (how == format.Plain || how == format.RLE):
 		return booleans(how, data, n)
-	case how == plain && l.width == 0:
+	case how == format.Plain && l.width == 0:
 		return l.fromBytes(plainBytes(data, n))
-	case how == plain:
+	case how == format.Plain:
 		return l.fromFixed(data[:n*l.width], n)
-	case how == byteStreamSplit && l.width > 0 && len(data) == n*l.width:
+	case how == format.ByteStreamSplit && l.width > 0 && len(data) == n*l.width:
 		joined := make([]byte, len(data))
 		for stream := range l.width {
 			for i, b := range data[stream*n:][:n] {
@@ -42,21 +28,21 @@ func (l *leaf) values(how encoding, data []byte, n int, limit int64) (*vector.Ve
 			}
 		}
 		return l.fromFixed(joined, n)
-	case how == deltaIntegers && l.physical == parquet.Types.Int32:
+	case how == format.DeltaBinaryPacked && l.physical == format.Int32:
 		return deltaNumbers[int32](l, data, n)
-	case how == deltaIntegers && l.physical == parquet.Types.Int64:
+	case how == format.DeltaBinaryPacked && l.physical == format.Int64:
 		return deltaNumbers[int64](l, data, n)
-	case how == deltaLengths && l.holdsBytes():
+	case how == format.DeltaLengthByteArray && l.holdsBytes():
 		return l.fromBytes(deltaLengthBytes(data, n))
-	case how == deltaPrefixes && l.holdsBytes():
+	case how == format.DeltaByteArray && l.holdsBytes():
 		return l.fromBytes(deltaPrefixBytes(data, n, limit))
 	}
 	return nil, fmt.Errorf("a page of %s in encoding number %d cannot be read", l.physical, how)
 }
 
-func booleans(how encoding, data []byte, n int) (_ *vector.Vector, err error) {
+func booleans(how format.Encoding, data []byte, n int) (_ *vector.Vector, err error) {
 	out, table := make([]int8, n), []int8{0, 1}
-	if how == plain {
+	if how == format.Plain {
 		unpack(out, data[:(n+7)/8], 1, table)
 	} else {
 		err = decodeRuns(out, data[4:], 1, table)

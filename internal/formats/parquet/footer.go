@@ -1,80 +1,65 @@
 package parquet
 
 import (
-	"bytes"
-	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
-	"github.com/apache/thrift/lib/go/thrift"
-
-	"github.com/rellab-db/rellab/internal/formats/datafile"
+	"github.com/parquet-go/parquet-go/format"
 )
 
-// The numbers of fields in parquet.thrift: of FileMetaData, and of SchemaElement.
-const (
-	footerSchema  = 2
-	childrenCount = 5
-)
+// magic begins and ends a file.
+const magic = "PAR1"
 
-var errSchema = errors.New("its schema is corrupt, or is nested too deeply")
-
-// checkCounts passes over the footer, keeping nothing of it, since Arrow's
-// reader would allocate and recurse as far as the counts in it say.
-func checkCounts(ctx context.Context, file io.ReaderAt, size int64) error {
+// readFooter decodes the metadata at the end of a file.
+func readFooter(file io.ReaderAt, size int64) (*format.FileMetaData, error) {
 	tail := make([]byte, 8)
 	if _, err := file.ReadAt(tail, max(size-8, 0)); err != nil {
-		return errors.New("it is too short")
+		return nil, errors.New("it is too short")
 	}
 	length := int64(binary.LittleEndian.Uint32(tail))
-	switch magic := string(tail[4:]); {
-	case magic == "PARE":
-		return errors.New("it is encrypted")
-	case magic != "PAR1" || length > size-8:
-		return errors.New("it has no footer, and may have been cut short")
+	switch end := string(tail[4:]); {
+	case end == "PARE":
+		return nil, errors.New("it is encrypted")
+	case end != magic || length > size-8:
+		return nil, errors.New("it has no footer, and may have been cut short")
 	}
-	footer := make([]byte, length)
-	if _, err := file.ReadAt(footer, size-8-length); err != nil {
-		return err
+	stored := make([]byte, length)
+	if _, err := file.ReadAt(stored, size-8-length); err != nil {
+		return nil, err
 	}
-	limits := &thrift.TConfiguration{MaxMessageSize: int32(min(length+1, thrift.DEFAULT_MAX_MESSAGE_SIZE))}
-	in := thrift.NewTCompactProtocolConf(&thrift.TMemoryBuffer{Buffer: bytes.NewBuffer(footer)}, limits)
-	for {
-		_, kind, id, err := in.ReadFieldBegin(ctx)
-		switch {
-		case err != nil:
-		case kind == thrift.STOP:
-			return nil
-		case id == footerSchema && kind == thrift.LIST:
-			err = checkSchema(ctx, in)
-		default:
-			err = in.Skip(ctx, kind)
-		}
-		if err != nil {
-			return fmt.Errorf("its footer is corrupt: %w", err)
-		}
+	footer := new(format.FileMetaData)
+	if err := decodeThrift(compact.NewReaderFromBytes(stored), footer); err != nil {
+		return nil, fmt.Errorf("its footer is corrupt: %w", err)
 	}
+	return footer, nil
 }
 
-// checkSchema reads a tree whose elements each give the number of their children, which follow them.
-func checkSchema(ctx context.Context, in thrift.TProtocol) error {
-	_, count, err := in.ReadListBegin(ctx)
-	var open []int // how many children are yet to come, at each depth
-	for ; count > 0 && err == nil; count-- {
-		var element thriftStruct
-		err = element.read(ctx, in, nil)
-		// A list takes two levels here.
-		if children := element[childrenCount]; children < 0 || children >= count || len(open) > 2*datafile.MaxDepth {
-			return errSchema
+// countRows adds up the row groups, which must have the given number of leaves.
+// The footer has a total too, but some writers leave it at zero.
+func countRows(footer *format.FileMetaData, leaves int) (rows int64, _ error) {
+	for _, group := range footer.RowGroups {
+		if rows += group.NumRows; group.NumRows < 0 || rows < 0 || len(group.Columns) != leaves {
+			return 0, errors.New("the file is corrupt: a row group does not match the schema")
 		}
-		if len(open) > 0 {
-			open[len(open)-1]--
-		}
-		for open = append(open, element[childrenCount]); len(open) > 0 && open[len(open)-1] == 0; {
-			open = open[:len(open)-1]
+		if slices.ContainsFunc(group.Columns, func(c format.ColumnChunk) bool { return c.FilePath != "" }) {
+			return 0, errors.New("it is only a summary of other files")
 		}
 	}
-	return err
+	if rows != footer.NumRows && footer.NumRows != 0 {
+		return 0, fmt.Errorf("the file is corrupt: it claims %d rows, but its row groups have %d", footer.NumRows, rows)
+	}
+	return rows, nil
+}
+
+// property returns the value of a key in the footer's metadata, or "".
+func property(footer *format.FileMetaData, key string) string {
+	for _, pair := range footer.KeyValueMetadata {
+		if pair.Key == key {
+			return pair.Value
+		}
+	}
+	return ""
 }

@@ -8,49 +8,31 @@ import (
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/arrow/memory"
-	"github.com/apache/arrow/go/v17/parquet"
-	"github.com/apache/arrow/go/v17/parquet/pqarrow"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/rellab-db/rellab/vector"
 )
 
-// A leaf describes a flat column, and gives its stored values their meaning.
+// A leaf is a column as Parquet stores it. It gives the stored values their meaning.
 type leaf struct {
-	index    int // among the file's stored columns
+	index    int // among the file's leaves
+	path     []string
+	element  *format.SchemaElement
+	physical format.Type
+	// duration is set if a stored Arrow schema declares one.
+	duration *arrow.DurationType
+	// most has the levels of an entry that is not NULL.
+	most levels
+
 	result   vector.Type
 	declared arrow.DataType
-	physical parquet.Type
 	width    int // of a value in bytes, or zero if that varies
-	optional bool
 	// annotation is nil for most columns.
 	annotation *annotation
 }
 
-// leafOf returns nil for a nested column.
-func (s *source) leafOf(column pqarrow.SchemaField, t vector.Type) *leaf {
-	if t.IsNested() {
-		return nil
-	}
-	stored := s.footer.Schema.Column(column.ColIndex)
-	l := &leaf{
-		index: column.ColIndex, result: t, declared: column.Field.Type, physical: stored.PhysicalType(),
-		optional: stored.MaxDefinitionLevel() > 0, annotation: s.annotationOf(column),
-	}
-	switch l.physical {
-	case parquet.Types.Int32, parquet.Types.Float:
-		l.width = 4
-	case parquet.Types.Int64, parquet.Types.Double:
-		l.width = 8
-	case parquet.Types.Int96:
-		l.width = 12
-	case parquet.Types.FixedLenByteArray:
-		l.width = stored.TypeLength()
-	}
-	return l
-}
-
 func (l *leaf) holdsBytes() bool {
-	return l.physical == parquet.Types.ByteArray || l.physical == parquet.Types.FixedLenByteArray
+	return l.physical == format.ByteArray || l.physical == format.FixedLenByteArray
 }
 
 // fromFixed converts n values of one width. The result may share their memory.
@@ -65,7 +47,7 @@ func (l *leaf) fromFixed(data []byte, n int) (v *vector.Vector, err error) {
 			v.Spans()[i] = vector.NewSpan(i*l.width, l.width)
 		}
 		return l.fromBytes(v, checkLength(l.width, len(data)))
-	case l.physical == parquet.Types.Int96:
+	case l.physical == format.Int96:
 		v = julianTimestamps(l.result, data, n)
 	case !l.result.IsExact() || id == arrow.UINT32 || id == arrow.UINT64:
 		// These are stored just as Arrow holds them.

@@ -2,11 +2,8 @@ package parquet
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"math/bits"
-
-	"github.com/apache/arrow/go/v17/parquet/pqarrow"
 
 	"github.com/rellab-db/rellab/vector"
 )
@@ -17,9 +14,8 @@ const rowsPerChunk = 1 << 17
 // A nestedReader decodes a column of lists, maps or structs in one row group. It reads the values of each
 // leaf, and puts them together as their levels say: see "Dremel: Interactive Analysis of Web-Scale Datasets".
 type nestedReader struct {
-	column pqarrow.SchemaField
-	result vector.Type
-	open   func(pqarrow.SchemaField) *flatReader
+	column *node
+	open   func(*leaf) *flatReader
 	done   bool
 }
 
@@ -33,7 +29,7 @@ type stripe struct {
 }
 
 // A scope picks the entries that each stand for an element of the nearest list around a field, or for a row.
-type scope struct{ definition, repetition int16 }
+type scope levels
 
 func (s scope) has(entries *stripe, i int) bool {
 	return entries.definitions[i] >= s.definition && entries.repetitions[i] <= s.repetition
@@ -47,17 +43,16 @@ func (r *nestedReader) next(ctx context.Context) (*vector.Vector, error) {
 		return nil, errLevels
 	}
 	r.done = true
-	v, _, err := r.assemble(ctx, r.column, r.result, scope{})
+	v, _, err := r.assemble(ctx, r.column, scope{})
 	return v, err
 }
 
 // assemble returns the values of a field, and the stripe of one of its leaves.
-func (r *nestedReader) assemble(ctx context.Context, field pqarrow.SchemaField, t vector.Type, within scope) (*vector.Vector, *stripe, error) {
-	level := field.LevelInfo
-	switch t.Kind {
+func (r *nestedReader) assemble(ctx context.Context, field *node, within scope) (*vector.Vector, *stripe, error) {
+	switch t := field.result; t.Kind {
 	case vector.KindList:
-		inner := scope{level.DefLevel, level.RepLevel}
-		elements, entries, err := r.assemble(ctx, field.Children[0], t.Element(), inner)
+		inner := scope(field.levels)
+		elements, entries, err := r.assemble(ctx, field.children[0], inner)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -66,8 +61,8 @@ func (r *nestedReader) assemble(ctx context.Context, field pqarrow.SchemaField, 
 	case vector.KindStruct:
 		v := &vector.Vector{Type: t, Layout: vector.Fields, Stable: true}
 		var entries *stripe
-		for i, member := range t.Fields() {
-			child, own, err := r.assemble(ctx, field.Children[i], member.Type, within)
+		for i, member := range field.children {
+			child, own, err := r.assemble(ctx, member, within)
 			if err != nil {
 				return nil, nil, err
 			}
@@ -76,16 +71,16 @@ func (r *nestedReader) assemble(ctx context.Context, field pqarrow.SchemaField, 
 			}
 			v.Children, v.Len, entries = append(v.Children, child), child.Len, own
 		}
-		v.AddNulls(entries.undefined(within, level.DefLevel))
+		v.AddNulls(entries.undefined(within, field.definition))
 		return v, entries, nil
 	}
-	reader := r.open(field)
+	reader := r.open(field.leaf)
 	defer reader.close()
-	entries, err := reader.readStripe(ctx, level.DefLevel, level.RepLevel)
+	entries, err := reader.readStripe(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	return entries.spread(entries.undefined(within, level.DefLevel)), entries, nil
+	return entries.spread(entries.undefined(within, field.definition)), entries, nil
 }
 
 // undefined says for each entry in a scope whether it is defined to less than a level.
@@ -144,8 +139,8 @@ func (s *stripe) lists(t vector.Type, elements *vector.Vector, within, inner sco
 	return v, nil
 }
 
-// readStripe reads all pages of a leaf whose levels are at most the given ones.
-func (r *flatReader) readStripe(ctx context.Context, definition, repetition int16) (*stripe, error) {
+// readStripe reads all pages of a leaf.
+func (r *flatReader) readStripe(ctx context.Context) (*stripe, error) {
 	entries, values := new(stripe), vector.NewBuilder(r.result)
 	for int64(len(entries.definitions)) < r.entries {
 		h, page, err := r.nextPage(ctx)
@@ -155,18 +150,22 @@ func (r *flatReader) readStripe(ctx context.Context, definition, repetition int1
 		if 4*int64(len(entries.definitions)+h.rows) > r.pages.limit {
 			return nil, errors.New("a nested column has too many values in one row group")
 		}
-		repetitions, data, err := readLevels(h, page, h.repetitionBytes, repetition)
+		repetitionRuns, definitionRuns, data, err := h.split(page, r.most)
 		if err != nil {
 			return nil, err
 		}
-		definitions, data, err := readLevels(h, data, h.levelBytes-h.repetitionBytes, definition)
+		repetitions, err := decodeLevels(repetitionRuns, h.rows, r.most.repetition)
+		if err != nil {
+			return nil, err
+		}
+		definitions, err := decodeLevels(definitionRuns, h.rows, r.most.definition)
 		if err != nil {
 			return nil, err
 		}
 		entries.repetitions, entries.definitions = append(entries.repetitions, repetitions...), append(entries.definitions, definitions...)
 		present := 0
 		for _, level := range definitions {
-			present += int(vector.Bit(level == definition))
+			present += int(vector.Bit(level == r.most.definition))
 		}
 		v, err := r.presentValues(h, data, present)
 		if err != nil {
@@ -178,21 +177,18 @@ func (r *flatReader) readStripe(ctx context.Context, definition, repetition int1
 	return entries, nil
 }
 
-// readLevels decodes the levels, from zero to most, that begin data. Only a page of version 2 gives their size apart.
-func readLevels(h pageHeader, data []byte, size int, most int16) (levels []int16, rest []byte, err error) {
-	levels = make([]int16, h.rows)
+// decodeLevels returns n levels from zero to most.
+func decodeLevels(runs []byte, n int, most int16) ([]int16, error) {
+	decoded := make([]int16, n)
 	if most == 0 {
-		return levels, data[size:], nil
-	}
-	if h.kind == dataPage {
-		size, data = int(binary.LittleEndian.Uint32(data)), data[4:]
-	}
-	if h.levelEncoding != runLength {
-		return nil, nil, errBitPacked
+		return decoded, nil
 	}
 	table := make([]int16, most+1)
 	for level := range table {
 		table[level] = int16(level)
 	}
-	return levels, data[size:], decodeRuns(levels, data[:size], uint(bits.Len16(uint16(most))), table)
+	return decoded, decodeRuns(decoded, runs, levelWidth(most), table)
 }
+
+// levelWidth returns the bits that a level from zero to most is stored in.
+func levelWidth(most int16) uint { return uint(bits.Len16(uint16(most))) }

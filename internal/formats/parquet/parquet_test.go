@@ -8,11 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	arrowparquet "github.com/apache/arrow/go/v17/parquet"
-	"github.com/apache/arrow/go/v17/parquet/file"
-	"github.com/apache/arrow/go/v17/parquet/pqarrow"
-	"github.com/apache/arrow/go/v17/parquet/schema"
-
 	"github.com/rellab-db/rellab/catalog"
 	at "github.com/rellab-db/rellab/internal/formats/adaptertest"
 	"github.com/rellab-db/rellab/internal/formats/parquet"
@@ -44,29 +39,20 @@ func TestDamagedFiles(t *testing.T) {
 	at.Damage(t, []byte(write(t, fields, chunk)), false, parquet.Open)
 }
 
-// The dictionary is given up halfway through a row group, which spans several chunks.
+// One column of texts takes several plain pages, and the other has a dictionary.
 func TestRowGroups(t *testing.T) {
-	const rows, perGroup = 150_000, 140_000
+	const rows, perGroup = 150_000, 1 << 17
 	fields := []vector.Field{{Name: "n", Type: vector.BigInt}, {Name: "late", Type: vector.Text}, {Name: "few", Type: vector.Text}}
 	chunk := &vector.Chunk{Len: rows, Columns: []*vector.Vector{vector.New(vector.BigInt, rows), vector.New(vector.Text, rows), vector.New(vector.Text, rows)}}
 	for i := range rows {
 		chunk.Columns[0].Ints()[i] = int64(i)
-		chunk.Columns[1].SetText(i, fmt.Sprint(i/100))
+		chunk.Columns[1].SetText(i, fmt.Sprint("a text of its own ", i))
 		chunk.Columns[2].SetText(i, fmt.Sprint(i/20_000))
 		if i%7 == 0 {
 			chunk.Columns[i%3].SetNull(i)
 		}
 	}
-	record, err := chunk.Record(vector.ArrowSchema(fields))
-	at.Must(t, err)
-	var out bytes.Buffer
-	properties := arrowparquet.NewWriterProperties(arrowparquet.WithMaxRowGroupLength(perGroup), arrowparquet.WithDictionaryPageSizeLimit(2000))
-	writer, err := pqarrow.NewFileWriter(record.Schema(), &out, properties, pqarrow.DefaultWriterProps())
-	at.Must(t, err)
-	at.Must(t, writer.Write(record))
-	at.Must(t, writer.Close())
-
-	table, err := parquet.Open(at.File(t, "t.parquet", out.String()))
+	table, err := parquet.Open(at.File(t, "t.parquet", write(t, fields, chunk)))
 	got, err := at.Dump(table, err)
 	at.Must(t, err)
 	at.Equal(t, got, at.Header(fields)+at.Rows(chunk))
@@ -80,33 +66,33 @@ func TestRowGroups(t *testing.T) {
 }
 
 func TestWriterErrors(t *testing.T) {
-	_, err := parquet.NewWriter(io.Discard, []vector.Field{{Name: "wait", Type: vector.Interval}})
-	at.Fails(t, err, `"wait"`, "INTERVAL")
+	fields := []vector.Field{{Name: "wait", Type: vector.Interval}}
+	writer, err := parquet.NewWriter(io.Discard, fields)
+	at.Must(t, err)
+	at.Must(t, writer.Write(at.Chunk(t, fields, "1 day", "00:00:00.000001")))
+	at.Fails(t, writer.Close(), `"wait"`, "INTERVAL 00:00:00.000001")
 	reader, closed := io.Pipe()
 	at.Must(t, reader.Close())
-	writer, err := parquet.NewWriter(closed, []vector.Field{{Name: "n", Type: vector.BigInt}})
+	writer, err = parquet.NewWriter(closed, []vector.Field{{Name: "n", Type: vector.BigInt}})
 	at.Must(t, err)
 	at.Fails(t, writer.Close(), "closed pipe")
 }
 
-func TestAnnotatedBytes(t *testing.T) {
-	leaf := func(name string, logical schema.LogicalType, length int) schema.Node {
-		return schema.MustPrimitive(schema.NewPrimitiveNodeLogical(name, arrowparquet.Repetitions.Required, logical, arrowparquet.Types.FixedLenByteArray, length, -1))
-	}
-	leaves := schema.FieldList{leaf("id", schema.UUIDLogicalType{}, 16), leaf("wait", schema.IntervalLogicalType{}, 12), leaf("long", schema.NewDecimalLogicalType(40, 2), 17)}
-	var out bytes.Buffer
-	writer := file.NewParquetWriter(&out, schema.MustGroup(schema.NewGroupNode("schema", arrowparquet.Repetitions.Required, leaves, -1)))
-	group := writer.AppendRowGroup()
-	for _, value := range []string{"0123456789abcdef", "\x02\x00\x00\x00\x01\x00\x00\x00\xe8\x03\x00\x00", strings.Repeat("\xff", 17)} {
-		column, err := group.NextColumn()
+func TestIntervals(t *testing.T) {
+	fields := []vector.Field{{Name: "wait", Type: vector.Interval}}
+	for _, rows := range [][]string{{"-100:00:00.000001", "NULL"}, {"00:00:00.001", "1 year 2 days 03:00:00"}} {
+		chunk := at.Chunk(t, fields, rows...)
+		got, err := at.Dump(parquet.Open(at.File(t, "t.parquet", write(t, fields, chunk))))
 		at.Must(t, err)
-		_, err = column.(*file.FixedLenByteArrayColumnChunkWriter).WriteBatch([]arrowparquet.FixedLenByteArray{[]byte(value)}, nil, nil)
-		at.Must(t, err)
+		at.Equal(t, got, at.Header(fields)+at.Rows(chunk))
 	}
-	at.Must(t, writer.Close())
-	got, err := at.Dump(parquet.Open(at.File(t, "t.parquet", out.String())))
+}
+
+// The page is of version 2, and has repetition levels although its column is flat.
+func TestNeedlessRepetitionLevels(t *testing.T) {
+	got, err := at.Dump(parquet.Open("testdata/flat_with_repetition_levels.parquet"))
 	at.Must(t, err)
-	at.Equal(t, got, "id TEXT|wait INTERVAL|long TEXT\n30313233-3435-3637-3839-616263646566|2 mons 1 day 00:00:01|-0.01\n")
+	at.Equal(t, got, "x INTEGER\n10\n20\n30\n")
 }
 
 func FuzzOpen(f *testing.F) {
@@ -119,10 +105,13 @@ func FuzzOpen(f *testing.F) {
 }
 
 func TestCountsInFooter(t *testing.T) {
+	const version, noRows = "\x15\x02", "\x16\x00\x19\x0c\x00"
 	for footer, want := range map[string]string{
-		"\x29\x1c\x55\xfe\xff\xff\xff\x0f\x00\x00":                        "schema is corrupt", // a group of 2^31 fields
-		"\x49\xfc\xff\xff\xff\x1f\x00":                                    "footer is corrupt", // 2^26 row groups
-		"\x29\xfc\xc8\x01" + strings.Repeat("\x55\x02\x00", 200) + "\x00": "nested too deeply",
+		version + "\x19\x1c\x48\x00\x15\xfe\xff\xff\xff\x0f\x00" + noRows:                   "schema is corrupt", // a group of 2^31 fields
+		"\x49\xfc\xff\xff\xff\x1f\x00":                                                      "footer is corrupt", // 2^26 row groups
+		version + "\x19\xfc\xc8\x01" + strings.Repeat("\x48\x00\x15\x02\x00", 200) + noRows: "nested too deeply",
+		strings.Repeat("\xfc", 1000):                                                        "metadata is nested too deeply",
+		strings.Repeat("\xf9\x1c", 1000):                                                    "metadata is nested too deeply",
 	} {
 		_, err := parquet.Open(at.File(t, "t.parquet", string(binary.LittleEndian.AppendUint32([]byte("PAR1"+footer), uint32(len(footer))))+"PAR1"))
 		at.Fails(t, err, want)

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/apache/arrow/go/v17/parquet/pqarrow"
-
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -31,17 +29,14 @@ type cursor struct {
 func (s *source) readGroup(ctx context.Context, opened *os.File, group int, request catalog.Request, emit func(*vector.Chunk) error) error {
 	rows := int(s.footer.RowGroups[group].NumRows)
 	cursors := make([]cursor, len(request.Columns))
-	openLeaf := func(field pqarrow.SchemaField) *flatReader {
-		t, _ := s.typeOf(field, 0) // It was found when the file was opened.
-		return s.openFlat(opened, group, s.leafOf(field, t), false)
-	}
+	openLeaf := func(l *leaf) *flatReader { return s.openFlat(opened, group, l, false) }
 	for i, position := range request.Columns {
-		if l := s.leaves[position]; l != nil {
+		if l := s.columns[position].leaf; l != nil {
 			reader := s.openFlat(opened, group, l, request.Transient)
 			defer reader.close()
 			cursors[i].reader = reader
 		} else {
-			cursors[i].reader = &nestedReader{column: s.tree[position], result: s.fields[position].Type, open: openLeaf}
+			cursors[i].reader = &nestedReader{column: s.columns[position], open: openLeaf}
 		}
 	}
 	for screen := request.Screen; rows > 0; {

@@ -124,3 +124,47 @@ func decodeDeltas[T int32 | int64](out []T, data []byte) (rest []byte, err error
 	}
 	return data, err
 }
+
+// appendRuns encodes numbers of the given width as [decodeRuns] reads them. Bits are packed
+// in groups of eight numbers, so a run of equal ones can begin only where a group ends.
+func appendRuns[T int16 | int64](out []byte, numbers []T, width uint) []byte {
+	const shortestRun = 16
+	for len(numbers) > 0 {
+		packed, run := 0, 0
+		for ; packed < len(numbers); packed, run = min(packed+8, len(numbers)), 0 {
+			for packed+run < len(numbers) && numbers[packed+run] == numbers[packed] {
+				run++
+			}
+			if run >= shortestRun || packed+run == len(numbers) {
+				break
+			}
+		}
+		if packed > 0 {
+			out = appendPacked(binary.AppendUvarint(out, uint64((packed+7)/8<<1|1)), numbers[:packed], width)
+		}
+		if run > 0 {
+			out = binary.AppendUvarint(out, uint64(run)<<1)
+			out = binary.LittleEndian.AppendUint64(out, uint64(numbers[packed]))[:len(out)+int(width+7)/8]
+		}
+		numbers = numbers[packed+run:]
+	}
+	return out
+}
+
+// appendPacked packs numbers of up to 32 bits, the lowest bit first, and fills their last group of eight with zeros.
+func appendPacked[T byte | int16 | int64](out []byte, numbers []T, width uint) []byte {
+	end := len(out) + (len(numbers)+7)/8*int(width)
+	var word uint64
+	var used uint
+	for _, number := range numbers {
+		word |= uint64(number) << used
+		if used += width; used >= 32 {
+			out = binary.LittleEndian.AppendUint32(out, uint32(word))
+			word, used = word>>32, used-32
+		}
+	}
+	for ; len(out) < end; word >>= 8 {
+		out = append(out, byte(word))
+	}
+	return out
+}
