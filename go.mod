@@ -21,9 +21,11 @@ require (
 	github.com/pierrec/lz4/v4 v4.1.35
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
+	github.com/substrait-io/substrait v0.109.0
 	github.com/substrait-io/substrait-protobuf/go v0.109.0
 	github.com/titanous/json5 v1.0.0
 	github.com/zeebo/xxh3 v1.1.0
+	go.yaml.in/yaml/v3 v3.0.4
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.48.0

@@ -14,6 +14,17 @@ func (e Expr) Cast(to vector.Type) Expr {
 	return newExpr(otherForm, func(c *clause, n *node) algebra.Expr { return c.cast(c.expr(n.args[0]), to) }, e)
 }
 
+// TruncatingCast is [Expr.Cast], but drops the fraction of a number that it makes an integer.
+func (e Expr) TruncatingCast(t vector.Type) Expr {
+	return newExpr(otherForm, func(c *clause, n *node) algebra.Expr {
+		value := c.expr(n.args[0])
+		if t.IsInteger() && value.Type().IsNumeric() && !value.Type().IsInteger() {
+			value = c.apply("trunc", value)
+		}
+		return c.cast(value, t)
+	}, e)
+}
+
 // TryCast converts e to a type, and gives NULL for a value that does not convert.
 func (e Expr) TryCast(to vector.Type) Expr {
 	return newExpr(otherForm, func(c *clause, n *node) algebra.Expr {

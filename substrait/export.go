@@ -10,12 +10,14 @@ import (
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/aggregate"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
 // Export returns a plan as Substrait. Tables go by their names.
 func Export(plan Rel) (*pb.Plan, error) {
 	e := &exporter{ids: IDsAfter(plan), shared: make(map[*Shared]int32), functions: make(map[[2]string]uint32), urns: make(map[string]uint32)}
+	e.required, e.requiredColumns = make(map[*pb.Expression]bool), make(map[ID]bool)
 	e.plan = &pb.Plan{
 		Version:           &pb.Version{MinorNumber: 109, Producer: "rellab"},
 		ExecutionBehavior: &pb.ExecutionBehavior{VariableEvalMode: pb.ExecutionBehavior_VARIABLE_EVALUATION_MODE_PER_PLAN},
@@ -35,6 +37,9 @@ type exporter struct {
 	shared    map[*Shared]int32
 	functions map[[2]string]uint32
 	urns      map[string]uint32
+	// required and requiredColumns have the expressions and the columns whose types are not nullable.
+	required        map[*pb.Expression]bool
+	requiredColumns map[ID]bool
 	// around are the rows that the relation at hand may read, the innermost last.
 	around  []outerRow
 	anchors uint32
@@ -104,9 +109,12 @@ func (e *exporter) relation(r Rel) written {
 		return e.join(r)
 	case *SetOp:
 		set := &pb.SetRel{Op: setOperations[setOperation{r.Kind, r.All}]}
+		var required [][]bool
 		for _, branch := range r.Branches {
 			set.Inputs = append(set.Inputs, e.exactly(branch.Input, branch.Columns))
+			required = append(required, slice.Map(branch.Columns, func(c *Column) bool { return e.requiredColumns[c.ID] }))
 		}
+		e.deriveSetColumns(r, required)
 		return written{&pb.Rel{RelType: &pb.Rel_Set{Set: set}}, e.orFiller(r.Columns)}
 	}
 	op, _ := r.Describe(new(Names))
@@ -138,7 +146,7 @@ func (e *exporter) scan(s *Scan) written {
 	whole := NewScan(s.Table, s.Alias, e.ids)
 	columns := slices.Clone(whole.Columns)
 	for i, position := range s.Positions {
-		columns[position] = s.Columns[i]
+		columns[position], e.requiredColumns[s.Columns[i].ID] = s.Columns[i], s.Table.Columns[position].NotNull
 	}
 	names := s.Place.Path
 	if len(names) == 0 {
@@ -160,8 +168,15 @@ func (e *exporter) values(v *Values) written {
 	for i := range fields {
 		fields[i].Name = fmt.Sprint("column", columns[i].ID) // Some engines need different names.
 	}
+	e.makeNullable(columns)
 	for _, row := range rows {
-		table.Expressions = append(table.Expressions, &pb.Expression_Nested_Struct{Fields: e.expressions(row, nil)})
+		cells := e.expressions(row, nil)
+		for _, cell := range cells { // A cell has its column's type.
+			if literal := cell.GetLiteral(); literal != nil && literal.GetNull() == nil && literal.GetEmptyList() == nil {
+				literal.Nullable = true
+			}
+		}
+		table.Expressions = append(table.Expressions, &pb.Expression_Nested_Struct{Fields: cells})
 	}
 	read := &pb.ReadRel{BaseSchema: schemaOf(fields, func(int) bool { return false }), ReadType: &pb.ReadRel_VirtualTable_{VirtualTable: table}}
 	return written{&pb.Rel{RelType: &pb.Rel_Read{Read: read}}, columns}
@@ -194,10 +209,12 @@ func (e *exporter) project(input written, items []Item) written {
 		position, passes := int32(0), false
 		if c, ok := item.Expr.(*Column); ok {
 			position, passes = positions[c.ID]
+			e.requiredColumns[item.Col.ID] = e.requiredColumns[c.ID]
 		}
 		if !passes {
-			position = int32(len(input.columns) + len(project.Expressions))
-			project.Expressions = append(project.Expressions, e.expression(item.Expr, positions))
+			value := e.expression(item.Expr, positions)
+			position, e.requiredColumns[item.Col.ID] = int32(len(input.columns)+len(project.Expressions)), e.isRequired(value)
+			project.Expressions = append(project.Expressions, value)
 		}
 		columns[i], emit.OutputMapping, changes = item.Col, append(emit.OutputMapping, position), changes || int(position) != i
 	}
@@ -209,7 +226,10 @@ func (e *exporter) project(input written, items []Item) written {
 }
 
 // extend adds columns to a relation.
-func extend(input written, columns []*Column, values []*pb.Expression) written {
+func (e *exporter) extend(input written, columns []*Column, values []*pb.Expression) written {
+	for i, c := range columns {
+		e.requiredColumns[c.ID] = e.isRequired(values[i])
+	}
 	return written{&pb.Rel{RelType: &pb.Rel_Project{Project: &pb.ProjectRel{Input: input.Rel, Expressions: values}}}, slices.Concat(input.columns, columns)}
 }
 
@@ -300,14 +320,18 @@ func (e *exporter) aggregation(a *Aggregate) written {
 	}
 	missing := Padding(SetOf(a.Keys...).Minus(SetOf(columns...)).Pick(a.Keys))
 	for _, call := range calls {
-		measure := &pb.AggregateRel_Measure{Measure: e.measure(call, row)}
+		measure := new(pb.AggregateRel_Measure)
+		measure.Measure, e.requiredColumns[call.Col.ID] = e.measure(call, row)
 		if len(call.Where) > 0 {
 			measure.Filter = e.condition(call.Where, row)
 		}
 		columns, out.Measures = append(columns, call.Col), append(out.Measures, measure)
 	}
+	for _, set := range sets {
+		e.makeNullable(SetOf(a.Keys...).Minus(set).Pick(a.Keys))
+	}
 	if len(sets) > 1 {
-		columns = append(columns, a.SetIndex)
+		columns, e.requiredColumns[a.SetIndex.ID] = append(columns, a.SetIndex), true
 	} else if a.SetIndex != nil {
 		missing = append(missing, Item{Col: a.SetIndex, Expr: &Literal{Value: vector.IntValue(vector.Integer, 0)}})
 	}
@@ -322,5 +346,5 @@ func (e *exporter) window(w *Window) written {
 	for _, call := range w.Calls {
 		columns, values = append(columns, call.Col), append(values, e.windowFunction(w, call, row))
 	}
-	return extend(input, columns, values)
+	return e.extend(input, columns, values)
 }

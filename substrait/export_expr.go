@@ -10,6 +10,7 @@ import (
 
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -46,21 +47,21 @@ func (e *exporter) expression(x Expr, row layout) *pb.Expression {
 	case function.OpCast:
 		return e.cast(c, row)
 	case function.OpCase:
-		choice := &pb.Expression_IfThen{Else: e.expression(c.Args[len(c.Args)-1], row)}
-		for pair := range slices.Chunk(c.Args[:len(c.Args)-1], 2) {
-			choice.Ifs = append(choice.Ifs, &pb.Expression_IfThen_IfClause{If: e.expression(pair[0], row), Then: e.expression(pair[1], row)})
-		}
-		return &pb.Expression{RexType: &pb.Expression_IfThen_{IfThen: choice}}
+		return e.choice(e.expressions(c.Args, row)...)
 	case function.OpIn:
 		items := slices.Clone(c.Args)
 		for _, v := range c.Fn.Constants {
 			items = append(items, &Literal{Value: v})
 		}
 		values := e.expressions(e.alike(items), row)
-		return &pb.Expression{RexType: &pb.Expression_SingularOrList_{SingularOrList: &pb.Expression_SingularOrList{Value: values[0], Options: values[1:]}}}
+		list := &pb.Expression_SingularOrList{Value: values[0], Options: values[1:]}
+		return e.typed(&pb.Expression{RexType: &pb.Expression_SingularOrList_{SingularOrList: list}}, e.allRequired(values...))
 	case function.OpCall:
 		if len(c.Fn.Constants) > 0 || c.Fn.Name == "row" {
 			e.refuse("the function " + c.Fn.Name)
+		}
+		if clock := e.clock(c); clock != nil {
+			return clock
 		}
 		if isConcatenation(c) {
 			return e.concatenation(c, row)
@@ -84,8 +85,41 @@ func (e *exporter) cast(c *Call, row layout) *pb.Expression {
 		to == vector.Text && !from.IsExact() && from != vector.Date && from != vector.Boolean:
 		return e.call(function.Signature{Name: "cast", Result: to}, c.Args, row)
 	}
-	cast := &pb.Expression_Cast{Type: exportType(c.Type(), false), Input: e.expression(c.Args[0], row), FailureBehavior: pb.Expression_Cast_FAILURE_BEHAVIOR_THROW_EXCEPTION}
-	return &pb.Expression{RexType: &pb.Expression_Cast_{Cast: cast}}
+	return e.castTo(c.Type(), e.expression(c.Args[0], row))
+}
+
+func (e *exporter) castTo(t vector.Type, input *pb.Expression) *pb.Expression {
+	cast := &pb.Expression_Cast{Type: exportType(t, e.isRequired(input)), Input: input, FailureBehavior: pb.Expression_Cast_FAILURE_BEHAVIOR_THROW_EXCEPTION}
+	return e.typed(&pb.Expression{RexType: &pb.Expression_Cast_{Cast: cast}}, e.isRequired(input))
+}
+
+// choice takes a condition, a result, a condition, a result and so on, and last the result otherwise.
+func (e *exporter) choice(parts ...*pb.Expression) *pb.Expression {
+	choice := &pb.Expression_IfThen{Else: parts[len(parts)-1]}
+	required := e.isRequired(choice.Else)
+	for pair := range slices.Chunk(parts[:len(parts)-1], 2) {
+		choice.Ifs, required = append(choice.Ifs, &pb.Expression_IfThen_IfClause{If: pair[0], Then: pair[1]}), required && e.isRequired(pair[1])
+	}
+	return e.typed(&pb.Expression{RexType: &pb.Expression_IfThen_{IfThen: choice}}, required)
+}
+
+// clock returns a call that reads the clock in terms of Substrait's variables, or nil.
+func (e *exporter) clock(c *Call) *pb.Expression {
+	if !c.Fn.Traits.Has(function.ReadsClock) || !c.Fn.Traits.Has(function.Standard) || c.Type() == vector.Time {
+		return nil
+	}
+	v := new(pb.Expression_ExecutionContextVariable)
+	variable := e.typed(&pb.Expression{RexType: &pb.Expression_ExecutionContextVariable_{ExecutionContextVariable: v}}, true)
+	if c.Type() == vector.Date {
+		v.ExecutionContextVariableType = &pb.Expression_ExecutionContextVariable_CurrentDate{CurrentDate: exportType(vector.Date, true).GetDate()}
+		return variable
+	}
+	v.ExecutionContextVariableType = &pb.Expression_ExecutionContextVariable_CurrentTimestamp{CurrentTimestamp: exportType(vector.TimestampTZ, true).GetPrecisionTimestampTz()}
+	if c.Type() == vector.TimestampTZ {
+		return variable
+	}
+	args := []*pb.FunctionArgument{valueArgument(variable), valueArgument(constant(utc.Value))}
+	return e.scalar(binding{reference: e.declare(standardURN("datetime"), "local_timestamp:ptstz_str"), args: args, result: c.Type(), required: true}, c.Type())
 }
 
 // concatenation writes a chain of || as one call. It says in so many words that a NULL makes the
@@ -105,8 +139,7 @@ func (e *exporter) concatenation(c *Call, row layout) *pb.Expression {
 	if len(unknown) == 0 || slices.ContainsFunc(parts, func(part Expr) bool { return IsVolatile(part) || holdsConcatenation(part) }) {
 		return whole
 	}
-	clause := &pb.Expression_IfThen_IfClause{If: e.expression(Or(unknown...), row), Then: constant(vector.NullOf(vector.Text))}
-	return &pb.Expression{RexType: &pb.Expression_IfThen_{IfThen: &pb.Expression_IfThen{Ifs: []*pb.Expression_IfThen_IfClause{clause}, Else: whole}}}
+	return e.choice(e.expression(Or(unknown...), row), constant(vector.NullOf(vector.Text)), whole)
 }
 
 func isConcatenation(x Expr) bool {
@@ -153,47 +186,65 @@ func (e *exporter) alike(exprs []Expr) []Expr {
 	return exprs
 }
 
-// binding is a function of an extension, with the arguments and options of a call.
+// binding is a function of an extension, with the arguments and options of a call, and the type that the extension gives it.
 type binding struct {
 	reference uint32
 	args      []*pb.FunctionArgument
 	options   []*pb.FunctionOption
+	result    vector.Type
+	required  bool
 }
 
 func (e *exporter) call(s function.Signature, args []Expr, row layout) *pb.Expression {
-	return scalar(e.bind(s, args, row), s.Result)
+	if len(args) == 1 && s.Traits.Has(function.Standard) && slices.Contains([]string{"coalesce", "greatest", "least"}, s.Name) { // Substrait's take two or more.
+		return e.expression(args[0], row)
+	}
+	return e.scalar(e.bind(s, args, row, true), s.Result)
 }
 
-func scalar(b binding, result vector.Type) *pb.Expression {
-	return &pb.Expression{RexType: &pb.Expression_ScalarFunction_{ScalarFunction: &pb.Expression_ScalarFunction{
-		FunctionReference: b.reference, Arguments: b.args, Options: b.options, OutputType: exportType(result, false),
-	}}}
+// scalar returns a call, in the type that it has in rellab.
+func (e *exporter) scalar(b binding, result vector.Type) *pb.Expression {
+	call := e.typed(&pb.Expression{RexType: &pb.Expression_ScalarFunction_{ScalarFunction: &pb.Expression_ScalarFunction{
+		FunctionReference: b.reference, Arguments: b.args, Options: b.options, OutputType: exportType(b.result, b.required),
+	}}}, b.required)
+	if b.result != result {
+		return e.castTo(result, call)
+	}
+	return call
 }
 
-func (e *exporter) bind(s function.Signature, args []Expr, row layout) binding {
+func (e *exporter) bind(s function.Signature, args []Expr, row layout, isScalar bool) binding {
 	for _, candidate := range standards {
 		if !strings.EqualFold(candidate.own, s.Name) || !s.Traits.Has(function.Standard) {
 			continue
 		}
-		if fitted, names := e.fit(candidate, args); names != nil {
-			family := candidate.family
-			if family == "arithmetic" && slices.Contains(names, "dec") {
-				family += "_decimal"
-			}
-			if strings.HasSuffix(candidate.args, "+") {
-				names = names[:1]
-			}
-			b := binding{reference: e.declare(standardURN(family), candidate.name+":"+strings.Join(names, "_")), args: e.arguments(fitted, row)}
-			if !slices.Contains(names, "fp64") && !slices.Contains(names, "fp32") || !slices.Equal(candidate.options, failOnOverflow) {
-				b.options = candidate.protoOptions()
-			}
-			return b
+		fitted, names := e.fit(candidate, args)
+		if names == nil {
+			continue
 		}
+		b, family, exact := binding{result: s.Result}, candidate.family, true
+		if family == "arithmetic" && slices.Contains(names, "dec") {
+			if family += "_decimal"; len(names) == 2 {
+				b.result, exact = decimalResult(candidate.name, fitted[0].Type(), fitted[1].Type())
+			}
+		}
+		if !exact {
+			continue
+		}
+		words, options := candidate.settings(names)
+		if strings.HasSuffix(candidate.args, "+") {
+			names = names[:1]
+		}
+		names = append(slices.Repeat([]string{"req"}, len(words)), names...)
+		b.reference, b.args, b.options = e.declare(standardURN(family), candidate.name+":"+strings.Join(names, "_")), e.arguments(words, fitted, row), options
+		b.required = slices.Contains(alwaysRequired, candidate.name) || isScalar && !slices.Contains(alwaysNullable, candidate.name) && e.areRequired(b.args)
+		return b
 	}
+	name := ownPrefix + s.Name
 	if (s.Name == "min" || s.Name == "max") && s.Traits.Has(function.Standard) { // which engines have for more types than Substrait does
-		return binding{reference: e.declare(OwnURN, s.Name+":any"), args: e.arguments(args, row)}
+		name = s.Name + ":any"
 	}
-	return binding{reference: e.declare(OwnURN, ownPrefix+s.Name), args: e.arguments(args, row)}
+	return binding{reference: e.declare(OwnURN, name), args: e.arguments(nil, args, row), result: s.Result}
 }
 
 // fit returns the arguments in the types that a standard function takes, and their names, which are nil if it takes none such.
@@ -203,12 +254,13 @@ func (e *exporter) fit(s standard, args []Expr) ([]Expr, []string) {
 		return nil, nil
 	}
 	isDecimal := func(x Expr) bool { return x.Type().Kind == vector.KindDecimal }
+	isArithmetic := s.args == "num,num" || s.args == "exact,exact"
 	switch numbers := !slices.ContainsFunc(args, func(x Expr) bool { return !x.Type().IsNumeric() }); {
-	case s.args == "num,num" && numbers && slices.ContainsFunc(args, isDecimal):
+	case isArithmetic && numbers && slices.ContainsFunc(args, isDecimal):
 		for i, arg := range args {
 			args[i] = e.converted(arg, arg.Type().AsDecimal())
 		}
-	case s.args == "num,num" && numbers, s.args == "any,any" && s.name != "nullif":
+	case isArithmetic && numbers, s.args == "any,any" && s.name != "nullif", s.args == "any+":
 		args = e.alike(args)
 	case s.name == "avg" && numbers: // Substrait's mean has its argument's type.
 		args[0] = e.converted(args[0], vector.Double)
@@ -220,7 +272,7 @@ func (e *exporter) fit(s standard, args []Expr) ([]Expr, []string) {
 			args[i] = e.converted(args[i], vector.Integer)
 		}
 		own := shortName(args[i].Type())
-		if name == "num" && args[i].Type().IsNumeric() {
+		if name == "num" && args[i].Type().IsNumeric() || name == "exact" && args[i].Type().IsExact() {
 			names[i] = own
 		} else if name != "any" && name != own {
 			return nil, nil
@@ -235,32 +287,16 @@ func mayEscape(pattern Expr) bool {
 	return !ok || strings.Contains(literal.Value.Text(), `\`)
 }
 
-func (e *exporter) arguments(args []Expr, row layout) (all []*pb.FunctionArgument) {
-	for _, value := range e.expressions(args, row) {
-		all = append(all, &pb.FunctionArgument{ArgType: &pb.FunctionArgument_Value{Value: value}})
-	}
-	return all
+// arguments returns some enumerations, and then some values.
+func (e *exporter) arguments(words []string, args []Expr, row layout) []*pb.FunctionArgument {
+	enumerations := slice.Map(words, func(word string) *pb.FunctionArgument {
+		return &pb.FunctionArgument{ArgType: &pb.FunctionArgument_Enum{Enum: word}}
+	})
+	return append(enumerations, slice.Map(e.expressions(args, row), valueArgument)...)
 }
 
-// extract returns a call that takes a field from a date as the standard extract, or nil.
-func (e *exporter) extract(c *Call, row layout) *pb.Expression {
-	field, args := c.Fn.Name, c.Args
-	if literal, ok := slices.Concat(args, []Expr{nil})[0].(*Literal); ok && field == "date_part" {
-		field, args = strings.ToLower(literal.Value.Text()), args[1:]
-	}
-	words := []string{extracted[field]}
-	if indexed[field] != "" {
-		words = []string{indexed[field], "ONE"}
-	}
-	if words[0] == "" || !c.Fn.Traits.Has(function.Standard) || args[0].Type() != vector.Timestamp && (args[0].Type() != vector.Date || field == "hour" || field == "minute") {
-		return nil
-	}
-	b := binding{reference: e.declare(standardURN("datetime"), "extract:"+strings.Repeat("req_", len(words))+shortName(args[0].Type()))}
-	for _, word := range words {
-		b.args = append(b.args, &pb.FunctionArgument{ArgType: &pb.FunctionArgument_Enum{Enum: word}})
-	}
-	b.args = append(b.args, e.arguments(args, row)...)
-	return scalar(b, c.Type())
+func valueArgument(value *pb.Expression) *pb.FunctionArgument {
+	return &pb.FunctionArgument{ArgType: &pb.FunctionArgument_Value{Value: value}}
 }
 
 const standardPrefix = "extension:io.substrait:"
@@ -284,19 +320,19 @@ func (e *exporter) declare(urn, name string) uint32 {
 	return e.functions[key]
 }
 
-func (e *exporter) measure(call AggregateCall, row layout) *pb.AggregateFunction {
+func (e *exporter) measure(call AggregateCall, row layout) (_ *pb.AggregateFunction, required bool) {
 	signature := call.Fn.Signature
 	if call.Fn.Kind != function.OtherAggregate {
 		signature.Traits |= function.Standard
 	}
-	b, invocation := e.bind(signature, call.Args, row), pb.AggregateFunction_AGGREGATION_INVOCATION_ALL
+	b, invocation := e.bind(signature, call.Args, row, false), pb.AggregateFunction_AGGREGATION_INVOCATION_ALL
 	if call.Distinct {
 		invocation = pb.AggregateFunction_AGGREGATION_INVOCATION_DISTINCT
 	}
 	return &pb.AggregateFunction{
 		FunctionReference: b.reference, Arguments: b.args, Options: b.options, Sorts: e.sortFields(call.Order, row), Invocation: invocation,
-		OutputType: exportType(signature.Result, signature.Traits.Has(function.NeverNull)), Phase: pb.AggregationPhase_AGGREGATION_PHASE_INITIAL_TO_RESULT,
-	}
+		OutputType: exportType(signature.Result, b.required), Phase: pb.AggregationPhase_AGGREGATION_PHASE_INITIAL_TO_RESULT,
+	}, b.required
 }
 
 func (e *exporter) windowFunction(w *Window, call WindowCall, row layout) *pb.Expression {
@@ -314,7 +350,7 @@ func (e *exporter) windowFunction(w *Window, call WindowCall, row layout) *pb.Ex
 	if call.Window != nil {
 		call.Fn = &function.Aggregate{Signature: call.Window.Signature}
 	}
-	m := e.measure(call.AggregateCall, row)
+	m, required := e.measure(call.AggregateCall, row)
 	out := &pb.Expression_WindowFunction{
 		FunctionReference: m.FunctionReference, Arguments: m.Arguments, Options: m.Options, OutputType: m.OutputType, Phase: m.Phase, Invocation: m.Invocation,
 		Partitions: e.expressions(Exprs(w.Partition), row), Sorts: e.sortFields(w.Order, row),
@@ -326,7 +362,7 @@ func (e *exporter) windowFunction(w *Window, call WindowCall, row layout) *pb.Ex
 	case Groups:
 		e.refuse("a GROUPS frame")
 	}
-	return &pb.Expression{RexType: &pb.Expression_WindowFunction_{WindowFunction: out}}
+	return e.typed(&pb.Expression{RexType: &pb.Expression_WindowFunction_{WindowFunction: out}}, required)
 }
 
 //nolint:staticcheck // Offset is deprecated, and still all that most engines read.

@@ -18,10 +18,10 @@ var joinTypes = map[JoinKind]pb.JoinRel_JoinType{
 func (e *exporter) join(j *Join) written {
 	left := e.relation(j.Left)
 	if output := j.Right.Props().Output; j.Kind == MarkJoin {
-		return extend(left, []*Column{j.Mark}, []*pb.Expression{e.mark(j, layoutOf(left.columns))})
+		return e.extend(left, []*Column{j.Mark}, []*pb.Expression{e.mark(j, layoutOf(left.columns))})
 	} else if j.Kind == SingleJoin && len(output) == 1 && len(j.On) == 0 {
 		scalar := &pb.Expression_Subquery_Scalar{Input: e.subquery(j.Right, output[0], layoutOf(left.columns))}
-		return extend(left, output, []*pb.Expression{subquery(&pb.Expression_Subquery{SubqueryType: &pb.Expression_Subquery_Scalar_{Scalar: scalar}})})
+		return e.extend(left, output, []*pb.Expression{subquery(&pb.Expression_Subquery{SubqueryType: &pb.Expression_Subquery_Scalar_{Scalar: scalar}})})
 	}
 	e.anchors++
 	anchor := e.anchors
@@ -32,6 +32,12 @@ func (e *exporter) join(j *Join) written {
 	result, on := written{new(pb.Rel), left.columns}, e.condition(j.On, layoutOf(left.columns, right.columns))
 	if j.Kind.OutputsRight() {
 		result.columns = slices.Concat(left.columns, right.columns)
+	}
+	if j.Kind == RightJoin || j.Kind == FullJoin {
+		e.makeNullable(left.columns)
+	}
+	if j.Kind == LeftJoin || j.Kind == FullJoin || j.Kind == SingleJoin {
+		e.makeNullable(right.columns)
 	}
 	switch {
 	case j.IsDependent():
@@ -51,7 +57,7 @@ func (e *exporter) mark(j *Join, row layout) *pb.Expression {
 	matches := Where(j.Right, j.On)
 	if len(j.Test) == 0 {
 		exists := &pb.Expression_Subquery_SetPredicate{PredicateOp: pb.Expression_Subquery_SetPredicate_PREDICATE_OP_EXISTS, Tuples: e.subquery(matches, True, row)}
-		return subquery(&pb.Expression_Subquery{SubqueryType: &pb.Expression_Subquery_SetPredicate_{SetPredicate: exists}})
+		return e.typed(subquery(&pb.Expression_Subquery{SubqueryType: &pb.Expression_Subquery_SetPredicate_{SetPredicate: exists}}), true)
 	}
 	member, ok := j.Test.AsMembership(j.Left.Props().Cols, j.Right.Props().Cols)
 	if !ok { // The OR of any test is whether TRUE is among its results.
@@ -92,7 +98,7 @@ func (e *exporter) reference(c *Column, row layout) *pb.Expression {
 		e.refuse("a plan that reads the unknown column " + c.String())
 	}
 	out.ReferenceType = &pb.Expression_FieldReference_DirectReference{DirectReference: fieldAt(position)}
-	return &pb.Expression{RexType: &pb.Expression_Selection{Selection: out}}
+	return e.typed(&pb.Expression{RexType: &pb.Expression_Selection{Selection: out}}, e.requiredColumns[c.ID])
 }
 
 func fieldAt(position int32) *pb.Expression_ReferenceSegment {

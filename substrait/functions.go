@@ -6,6 +6,7 @@ import (
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -19,10 +20,10 @@ type standard struct {
 	own, name string
 	// family is the file functions_<family>.yaml. Arithmetic on decimals has a file of its own.
 	family string
-	// args are the names of the argument types that it takes, between commas. "num" is any number,
-	// "any" is any type, and a last "+" repeats the one before.
+	// args are the names of the argument types that it takes, between commas. "num" is any number, "exact" any but
+	// a float, "any" is any type, and a last "+" repeats the one before.
 	args string
-	// options are the names and values that give it rellab's meaning.
+	// options are the names and values that give it rellab's meaning. A distribution is written as an argument.
 	options []string
 }
 
@@ -54,7 +55,7 @@ var standards = []standard{
 	{"-", "subtract", "arithmetic", "num,num", failOnOverflow},
 	{"*", "multiply", "arithmetic", "num,num", failOnOverflow},
 	{"/", "divide", "arithmetic", "num,num", failOnOverflow},
-	{"%", "modulus", "arithmetic", "num,num", []string{"division_type", "TRUNCATE"}},
+	{"%", "modulus", "arithmetic", "exact,exact", []string{"division_type", "TRUNCATE"}},
 	{"-", "negate", "arithmetic", "num", failOnOverflow},
 	{"abs", "abs", "arithmetic", "num", failOnOverflow},
 	{"power", "power", "arithmetic", "fp64,fp64", nil},
@@ -107,6 +108,10 @@ var standards = []standard{
 	{"max", "max", "datetime", "date", nil},
 	{"min", "min", "datetime", "pts", nil},
 	{"max", "max", "datetime", "pts", nil},
+	{"min", "min", "datetime", "ptstz", nil},
+	{"max", "max", "datetime", "ptstz", nil},
+	{"min", "min", "datetime", "pt", nil},
+	{"max", "max", "datetime", "pt", nil},
 	{"stddev_samp", "std_dev", "arithmetic", "fp64", []string{"distribution", "SAMPLE"}},
 	{"stddev_pop", "std_dev", "arithmetic", "fp64", []string{"distribution", "POPULATION"}},
 	{"var_samp", "variance", "arithmetic", "fp64", []string{"distribution", "SAMPLE"}},
@@ -129,12 +134,6 @@ var standards = []standard{
 	{"lead", "lead", "arithmetic", "any,i32,any", nil},
 }
 
-// extracted are the fields of Substrait's extract that count as rellab's do.
-var extracted = map[string]string{"year": "YEAR", "hour": "HOUR", "minute": "MINUTE"}
-
-// indexed are those that do so when they are counted from one.
-var indexed = map[string]string{"quarter": "QUARTER", "month": "MONTH", "day": "DAY", "dayofyear": "DAY_OF_YEAR", "week": "ISO_WEEK"}
-
 // parameters returns the names of the types that s takes for n arguments, or nil if it does not take so many.
 func (s standard) parameters(n int) []string {
 	if repeated, ok := strings.CutSuffix(s.args, "+"); ok {
@@ -146,26 +145,55 @@ func (s standard) parameters(n int) []string {
 	return nil
 }
 
-func (s standard) protoOptions() (options []*pb.FunctionOption) {
+// settings returns the enumerations and the options of a call whose arguments have types with these names.
+func (s standard) settings(types []string) (words []string, options []*pb.FunctionOption) {
 	for pair := range slices.Chunk(s.options, 2) {
-		options = append(options, &pb.FunctionOption{Name: pair[0], Preference: pair[1:]})
+		switch {
+		case pair[0] == "distribution":
+			words = append(words, pair[1])
+		case pair[0] == "overflow" && strings.HasPrefix(types[0], "fp"): // which has infinities
+		case types[0] == "dec" && (s.name == "negate" || s.name == "abs" || s.name == "modulus"): // which has no such option
+		default:
+			options = append(options, &pb.FunctionOption{Name: pair[0], Preference: pair[1:]})
+		}
 	}
-	return options
+	return words, options
+}
+
+// preferredStandard returns the function of a name that has the first value, of those that each option lists, that any has.
+func preferredStandard(name string, options []*pb.FunctionOption) (_ standard, found bool) {
+	candidates := slices.DeleteFunc(slices.Clone(standards), func(s standard) bool { return s.name != name || !s.allows(options) })
+	if len(candidates) == 0 {
+		return standard{}, false
+	}
+	return slices.MinFunc(candidates, func(a, b standard) int { return slices.Compare(a.ranks(options), b.ranks(options)) }), true
 }
 
 // harmless are the options under whose every value rellab gives the same result, or else an error.
-var harmless = []string{"overflow", "on_division_by_zero", "on_domain_error", "on_log_zero"}
+var harmless = []string{"overflow", "on_division_by_zero", "on_domain_error", "on_log_zero", "complex_number_result"}
+
+// ranks returns where each option lists the value that s has, or -1 if it does not.
+func (s standard) ranks(options []*pb.FunctionOption) []int {
+	return slice.Map(options, func(option *pb.FunctionOption) int {
+		name, own := strings.ToLower(option.GetName()), ""
+		switch at := slices.Index(s.options, name); {
+		case slices.Contains(harmless, name), len(option.GetPreference()) == 0:
+			return 0
+		case at >= 0:
+			own = s.options[at+1]
+		default:
+			own = usual[name]
+		}
+		return slices.IndexFunc(option.GetPreference(), func(value string) bool { return own != "" && strings.EqualFold(value, own) })
+	})
+}
+
+// usual has the values of options that hold for all of rellab's functions, unless one says otherwise.
+var usual = map[string]string{"rounding": "TIE_TO_EVEN", "case_sensitivity": "CASE_SENSITIVE", "char_set": "UTF8"}
 
 // allows reports whether s computes what some options ask for.
 func (s standard) allows(options []*pb.FunctionOption) bool {
-	return !slices.ContainsFunc(options, func(option *pb.FunctionOption) bool {
-		name, own := strings.ToLower(option.GetName()), "TIE_TO_EVEN" // as arithmetic on doubles rounds
-		if at := slices.Index(s.options, name); at >= 0 {
-			own = s.options[at+1]
-		}
-		return !slices.Contains(harmless, name) && len(option.GetPreference()) > 0 &&
-			!slices.ContainsFunc(option.GetPreference(), func(value string) bool { return strings.EqualFold(value, own) })
-	})
+	return !slices.Contains(s.ranks(options), -1)
 }
 
 // shortName is a type's name in a function's signature.

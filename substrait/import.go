@@ -18,15 +18,7 @@ import (
 // name in the builder's catalog. An error comes out when the relation is used.
 func Import(b *rb.Builder, plan *pb.Plan) rb.Rel {
 	i := &importer{builder: b, plan: plan, functions: make(map[uint32]declared), shared: make(map[int32]*relation), anchors: make(map[uint32][]string)}
-	own := make(map[uint32]bool)
-	for _, urn := range plan.GetExtensionUrns() {
-		own[urn.GetExtensionUrnAnchor()] = urn.GetUrn() == OwnURN
-	}
-	for _, extension := range plan.GetExtensions() {
-		if f := extension.GetExtensionFunction(); f != nil {
-			i.functions[f.GetFunctionAnchor()] = declared{f.GetName(), own[f.GetExtensionUrnReference()]}
-		}
-	}
+	i.declareFunctions()
 	roots := slices.DeleteFunc(slices.Clone(plan.GetRelations()), func(r *pb.PlanRel) bool { return r.GetRoot() == nil })
 	if len(roots) != 1 {
 		return b.Failed(fmt.Errorf("substrait: the plan has %d roots, and needs one", len(roots)))
@@ -65,9 +57,21 @@ type importer struct {
 	err     error
 }
 
-type declared struct {
-	name string
-	own  bool
+// declareFunctions finds the extension of each function. A plan that lists none has its functions read by their names.
+func (i *importer) declareFunctions() {
+	urns := make(map[uint32]string)
+	for _, urn := range i.plan.GetExtensionUrns() {
+		urns[urn.GetExtensionUrnAnchor()] = urn.GetUrn()
+	}
+	for _, extension := range i.plan.GetExtensions() {
+		if f := extension.GetExtensionFunction(); f != nil {
+			urn, listed := urns[f.GetExtensionUrnReference()]
+			if !listed && len(urns) > 0 && !i.isDataFusions() {
+				i.malformed("the function %s is of the extension %d, which the plan does not list", f.GetName(), f.GetExtensionUrnReference())
+			}
+			i.functions[f.GetFunctionAnchor()] = declared{f.GetName(), urn}
+		}
+	}
 }
 
 // relation is a relation with the names of Substrait's columns. It may have other columns too.

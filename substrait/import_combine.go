@@ -101,14 +101,16 @@ func (i *importer) aggregation(a *pb.AggregateRel) relation {
 	var results []rb.Expr
 	for _, measure := range a.GetMeasures() {
 		m := measure.GetMeasure()
-		call := i.aggregateCall(m, input.names)
-		if len(m.GetSorts()) > 0 {
-			call = call.OrderBy(i.sortKeys(m.GetSorts(), input.names)...)
-		}
-		if measure.GetFilter() != nil {
-			call = call.Where(i.expression(measure.GetFilter(), input.names))
-		}
-		results = append(results, i.typed(call, m.GetFunctionReference(), m.GetOutputType()))
+		order, filter := i.sortKeys(m.GetSorts(), input.names), i.orNull(measure.GetFilter(), input.names)
+		results = append(results, i.aggregateCall(m, input.names, func(call rb.Expr) rb.Expr {
+			if len(order) > 0 {
+				call = call.OrderBy(order...)
+			}
+			if measure.GetFilter() != nil {
+				call = call.Where(filter)
+			}
+			return call
+		}))
 	}
 	names, groupings := i.newNames(len(results)+1), a.GetGroupings()
 	// The count is for an aggregation with no keys and no measures.

@@ -1,10 +1,6 @@
 package substrait
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
 	"github.com/rellab-db/rellab/function"
@@ -34,16 +30,20 @@ func (i *importer) expression(x *pb.Expression, row []string) rb.Expr {
 	case *pb.Expression_Selection:
 		return i.selection(kind.Selection, row)
 	case *pb.Expression_ScalarFunction_:
-		f := kind.ScalarFunction
-		return i.typed(i.call(f.GetFunctionReference(), f.GetArguments(), f.GetOptions(), row), f.GetFunctionReference(), f.GetOutputType())
+		return i.call(kind.ScalarFunction, row, unmodified)
+	case *pb.Expression_ExecutionContextVariable_:
+		return i.variable(kind.ExecutionContextVariable)
 	case *pb.Expression_WindowFunction_:
 		return i.window(kind.WindowFunction, row)
 	case *pb.Expression_Cast_:
-		input, t := i.expression(kind.Cast.GetInput(), row), i.typeOf(kind.Cast.GetType())
-		if kind.Cast.GetFailureBehavior() == pb.Expression_Cast_FAILURE_BEHAVIOR_RETURN_NULL {
-			return input.TryCast(t)
+		input, to := i.expression(kind.Cast.GetInput(), row), kind.Cast.GetType()
+		switch {
+		case kind.Cast.GetFailureBehavior() != pb.Expression_Cast_FAILURE_BEHAVIOR_RETURN_NULL:
+			return i.cast(input, to)
+		case i.isDataFusions():
+			return rb.Call("try", i.cast(input, to))
 		}
-		return input.Cast(t)
+		return input.TryCast(i.typeOf(to))
 	case *pb.Expression_IfThen_:
 		var choice rb.Cases
 		clauses := kind.IfThen.GetIfs()
@@ -147,156 +147,44 @@ var setComparisons = map[pb.Expression_Subquery_SetComparison_ComparisonOp]funct
 	pb.Expression_Subquery_SetComparison_COMPARISON_OP_GT: function.OpGt, pb.Expression_Subquery_SetComparison_COMPARISON_OP_GE: function.OpGe,
 }
 
-// typed gives a call the type that the plan says it has. The mean of integers is truncated.
-func (i *importer) typed(call rb.Expr, reference uint32, declared *pb.Type) rb.Expr {
-	if declared.GetKind() == nil || declared.GetStruct() != nil || declared.GetList() != nil {
-		return call
+// cast converts a value to a type. DataFusion truncates where rellab rounds to an integer.
+func (i *importer) cast(value rb.Expr, to *pb.Type) rb.Expr {
+	if i.isDataFusions() {
+		return value.TruncatingCast(i.typeOf(to))
 	}
-	t := i.typeOf(declared)
-	if t.IsInteger() && strings.HasPrefix(i.functions[reference].name, "avg") {
-		call = rb.Call("trunc", call)
-	}
-	return call.Cast(t)
+	return value.Cast(i.typeOf(to))
 }
 
-// call reads a call of a function of any kind.
-func (i *importer) call(reference uint32, arguments []*pb.FunctionArgument, options []*pb.FunctionOption, row []string) rb.Expr {
-	f, known := i.functions[reference]
-	if !known {
-		i.malformed("no function has the anchor %s", fmt.Sprint(reference))
-	}
-	var args []rb.Expr
-	var words []string
-	for _, argument := range arguments {
-		if argument.GetValue() != nil {
-			args = append(args, i.expression(argument.GetValue(), row))
-		} else {
-			words = append(words, strings.ToUpper(argument.GetEnum()))
-		}
-	}
-	if name, ok := strings.CutPrefix(f.name, ownPrefix); ok && f.own {
-		return i.apply(name, args)
-	}
-	name, _, _ := strings.Cut(strings.ToLower(f.name), ":")
-	if (name == "like" || name == "ilike") && len(arguments) == 3 && arguments[2].GetValue().GetLiteral().GetNull() != nil { // It has no escape.
-		args = args[:2]
-	}
-	if own, differs := dataFusionNames[name]; differs && i.isDataFusions() && len(options) == 0 {
-		return i.apply(own, args)
-	}
-	if name == "extract" && len(args) == 1 && len(words) > 0 {
-		return i.extract(words, args[0])
-	}
-	for _, word := range words { // as later versions give a distribution
-		options = append(options, &pb.FunctionOption{Name: "distribution", Preference: []string{word}})
-	}
-	isStandard := false
-	for _, s := range standards {
-		if isStandard = isStandard || s.name == name; s.name == name && s.allows(options) {
-			return i.apply(s.own, args)
-		}
-	}
-	if !isStandard && (standard{}).allows(options) {
-		if call, ok := i.composed(name, args); ok {
-			return call
-		}
-	}
-	i.refuse(strings.TrimSuffix(fmt.Sprintf("the function %s with the options %v", name, options), " with the options []"))
-	return rb.Lit(nil)
-}
-
-// isDataFusions reports whether DataFusion wrote the plan. It calls functions by its own names, whatever the extensions mean by them.
-func (i *importer) isDataFusions() bool { return i.plan.GetVersion().GetProducer() == "datafusion" }
-
-var dataFusionNames = map[string]string{"str_concat": "||", "concat": "concat", "greatest": "greatest", "least": "least", "log": "log"}
-
-// sameName are functions that engines put in their plans under the names that rellab has for them.
-var sameName = strings.Fields(`ilike substr length character_length date_part date_trunc btrim replace left right lpad rpad repeat
-	concat_ws initcap octet_length bit_length sinh cosh tanh degrees radians sign factorial pow mod median mode stddev stddev_pop stddev_samp var_pop var_samp`)
-
-// composed returns a standard function that rellab writes with others.
-func (i *importer) composed(name string, args []rb.Expr) (rb.Expr, bool) {
-	switch truth := strings.HasSuffix(name, "true"); {
-	case slices.Contains(sameName, name):
-		return rb.Call(name, operands(args)...), true
-	case name == "count_star" && len(args) == 0:
-		return rb.Count(), true
-	case name == "between" && len(args) == 3:
-		return args[0].Between(args[1], args[2]), true
-	case name == "is_distinct_from" && len(args) == 2:
-		return rb.Not(args[0].Same(args[1])), true
-	case name == "xor" && len(args) == 2:
-		return args[0].Ne(args[1]), true
-	case name == "and_not" && len(args) == 2:
-		return args[0].And(rb.Not(args[1])), true
-	case (name == "is_true" || name == "is_false") && len(args) == 1:
-		return args[0].Is(truth), true
-	case (name == "is_not_true" || name == "is_not_false") && len(args) == 1:
-		return rb.Not(args[0].Is(truth)), true
-	case (name == "greatest" || name == "least") && len(args) > 0: // NULL if any argument is
-		var unknown []rb.Expr
-		for _, arg := range args {
-			unknown = append(unknown, arg.IsNull())
-		}
-		return rb.When(rb.Or(unknown...), nil).Else(rb.Call(name, operands(args)...)), true
-	}
-	return rb.Expr{}, false
-}
-
-// apply calls one of rellab's functions or operators.
-func (i *importer) apply(name string, args []rb.Expr) rb.Expr {
+// variable reads the clock, whose time zone is UTC.
+func (i *importer) variable(v *pb.Expression_ExecutionContextVariable) rb.Expr {
 	switch {
-	case name == "AND":
-		return rb.And(args...)
-	case name == "OR":
-		return rb.Or(args...)
-	case name == "||" && len(args) > 2:
-		return i.apply(name, []rb.Expr{i.apply(name, args[:len(args)/2]), i.apply(name, args[len(args)/2:])})
-	case len(args) != 1:
-	case name == "||", name == "cast": // A call is cast to its declared type.
-		return args[0]
-	case name == "NOT":
-		return rb.Not(args[0])
-	case name == "IS NULL":
-		return args[0].IsNull()
-	case name == "IS NOT NULL":
-		return args[0].IsNotNull()
+	case v.GetCurrentTimestamp() != nil:
+		return i.cast(rb.Call("now"), &pb.Type{Kind: &pb.Type_PrecisionTimestampTz{PrecisionTimestampTz: v.GetCurrentTimestamp()}})
+	case v.GetCurrentDate() != nil:
+		return rb.Call("current_date")
+	case v.GetCurrentTimezone() == nil:
+		i.refuse("the variable " + chosen(v))
 	}
-	return rb.Call(name, operands(args)...)
-}
-
-func (i *importer) extract(words []string, moment rb.Expr) rb.Expr {
-	field, known := keyOf(extracted, words[0])
-	if !known {
-		field, known = keyOf(indexed, words[0])
-	}
-	if !known {
-		i.refuse("extract of " + words[0])
-	}
-	if len(words) > 1 && words[1] == "ZERO" {
-		return rb.Call(field, moment).Sub(1)
-	}
-	return rb.Call(field, moment)
+	return rb.Lit(utc.Value)
 }
 
 // measured is what the messages of aggregate and window functions share.
 type measured interface {
-	GetFunctionReference() uint32
-	GetArguments() []*pb.FunctionArgument
-	GetOptions() []*pb.FunctionOption
+	invocation
 	GetPhase() pb.AggregationPhase
 	GetInvocation() pb.AggregateFunction_AggregationInvocation
 }
 
-func (i *importer) aggregateCall(m measured, row []string) rb.Expr {
+func (i *importer) aggregateCall(m measured, row []string, modify func(rb.Expr) rb.Expr) rb.Expr {
 	if phase := m.GetPhase(); phase != pb.AggregationPhase_AGGREGATION_PHASE_UNSPECIFIED && phase != pb.AggregationPhase_AGGREGATION_PHASE_INITIAL_TO_RESULT {
 		i.refuse("an aggregate in the phase " + phase.String())
 	}
-	call := i.call(m.GetFunctionReference(), m.GetArguments(), m.GetOptions(), row)
-	if m.GetInvocation() == pb.AggregateFunction_AGGREGATION_INVOCATION_DISTINCT {
-		return call.Distinct()
-	}
-	return call
+	return i.call(m, row, func(call rb.Expr) rb.Expr {
+		if m.GetInvocation() == pb.AggregateFunction_AGGREGATION_INVOCATION_DISTINCT {
+			call = call.Distinct()
+		}
+		return modify(call)
+	})
 }
 
 func (i *importer) window(w *pb.Expression_WindowFunction, row []string) rb.Expr {
@@ -304,11 +192,11 @@ func (i *importer) window(w *pb.Expression_WindowFunction, row []string) rb.Expr
 	if w.GetBoundsType() == pb.Expression_WindowFunction_BOUNDS_TYPE_RANGE {
 		frame = rb.Range
 	}
-	call := i.aggregateCall(w, row).Over(rb.Window{
+	window := rb.Window{
 		PartitionBy: i.expressions(w.GetPartitions(), row), OrderBy: i.sortKeys(w.GetSorts(), row),
 		Frame: frame(i.bound(w.GetLowerBound(), rb.UnboundedPreceding), i.bound(w.GetUpperBound(), rb.UnboundedFollowing)),
-	})
-	return i.typed(call, w.GetFunctionReference(), w.GetOutputType())
+	}
+	return i.aggregateCall(w, row, func(call rb.Expr) rb.Expr { return call.Over(window) })
 }
 
 func (i *importer) bound(bound *pb.Expression_WindowFunction_Bound, unbounded rb.Bound) rb.Bound {

@@ -3,6 +3,7 @@ package substrait
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -145,6 +146,10 @@ func replaceRetired(m proto.Message) error {
 	}
 	old, err := takeRetired(m)
 	switch m := m.(type) {
+	case *pb.Plan:
+		if len(m.ExtensionUrns) == 0 {
+			err = errors.Join(err, replaceURIs(m, old.messages[1]))
+		}
 	case *pb.FetchRel:
 		if offset, ok := old.numbers[3]; ok && m.OffsetExpr == nil {
 			m.OffsetExpr = count(offset)
@@ -174,6 +179,48 @@ func replaceRetired(m proto.Message) error {
 
 // retiredTimes are the types of the retired fields of literals and types.
 var retiredTimes = map[protowire.Number]vector.Type{14: vector.Timestamp, 17: vector.Time, 27: vector.TimestampTZ, 29: vector.TimestampTZ}
+
+// replaceURIs gives a plan's functions the URNs of the files that it names by their URIs.
+func replaceURIs(plan *pb.Plan, uris [][]byte) error {
+	listed := make(map[uint32]bool)
+	for _, data := range uris {
+		urn := new(extensions.SimpleExtensionURN)
+		if err := proto.Unmarshal(data, urn); err != nil {
+			return err
+		}
+		urn.Urn, listed[urn.GetExtensionUrnAnchor()] = urnOf(urn.GetUrn()), true
+		plan.ExtensionUrns = append(plan.ExtensionUrns, urn)
+	}
+	for _, extension := range plan.GetExtensions() {
+		if f := extension.GetExtensionFunction(); f != nil && len(uris) > 0 {
+			old, err := takeRetired(f)
+			if err != nil {
+				return err
+			}
+			// Producers of that time gave their own functions an anchor that leads nowhere.
+			if f.ExtensionUrnReference = uint32(old.numbers[1]); !listed[f.ExtensionUrnReference] {
+				listed[f.ExtensionUrnReference] = true
+				plan.ExtensionUrns = append(plan.ExtensionUrns, &extensions.SimpleExtensionURN{ExtensionUrnAnchor: f.ExtensionUrnReference})
+			}
+		}
+	}
+	return nil
+}
+
+// standardURI matches where producers have had the specification's files: in its repository, on its site, or under a path with no host.
+var standardURI = regexp.MustCompile(`^(?:https?://(?:(?:github\.com|raw\.githubusercontent\.com)/substrait-io/substrait|substrait\.io)/(?:.*/)?|/?(?:[\w/]*extensions/)?)(?:(functions_\w+)\.yaml)?$`)
+
+// urnOf returns the URN of a standard file, nothing for the folder of them all, and any other URI as it is.
+func urnOf(uri string) string {
+	switch match := standardURI.FindStringSubmatch(uri); {
+	case match == nil:
+		return uri
+	case match[1] == "":
+		return ""
+	default:
+		return standardPrefix + match[1]
+	}
+}
 
 func replaceGroupings(a *pb.AggregateRel) error {
 	for _, grouping := range a.GetGroupings() {

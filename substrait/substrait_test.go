@@ -166,7 +166,9 @@ func TestEarlierVersions(t *testing.T) {
 		{`"count": "2"`, `"count": "-1", "offset": "2"`, "1970-01-01 00:00:02|9"},
 		{`"count": "2"`, `"cuont": "2"`, `unknown field "cuont"`},
 		{`"field": 1`, `"field": 2`, "no field 2 in a row of 2"},
-		{`avg:i32`, `geometric_mean:i32`, "the function geometric_mean is not supported"},
+		{`avg:i32`, `geometric_mean:i32`, "the function geometric_mean of the extension extension:io.substrait:functions_arithmetic is not supported"},
+		{`/functions_arithmetic`, `https://github.com/substrait-io/substrait/blob/main/extensions/functions_arithmetic`, "1970-01-01 00:00:00|1 1970-01-01 00:00:01|5"},
+		{`/functions_arithmetic`, `https://example.com/functions_arithmetic`, "the function avg of the extension https://example.com/functions_arithmetic.yaml"},
 		{`"args": []`, `"args": [{}]`, "the field 2 of substrait.AggregateFunction is not supported"},
 		{`"args": []`, `"options": [{"name": "nulls", "preference": ["COUNT"]}]`, "the function avg with the options"},
 		{`["at", "mean"]`, `["at"]`, "the root has 1 names, and needs 2"},
@@ -196,6 +198,7 @@ func TestPlansOfDataFusion(t *testing.T) {
 		{"concat", call(a, null), "a"},
 		{"str_concat", call(a, null), "NULL"},
 		{"greatest", call(a, null), "a"},
+		{"none", `{"cast": {"type": {"i32": {}}, "input": {"literal": {"fp64": -2.7}}}}`, "-2"},
 		{"none", `{"ifThen": {"ifs": [{"if": ` + b + `}, {"if": ` + b + `, "then": ` + a + `}]}}`, "a"},
 	} {
 		_, rows, err := rowsOf(t.Context(), db, substrait.Import(db.Builder(), must(substrait.Unmarshal(fmt.Appendf(nil, plan, c[0], c[1])))))

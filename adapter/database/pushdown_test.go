@@ -10,6 +10,9 @@ import (
 	"testing"
 
 	"github.com/rellab-db/rellab"
+	"github.com/rellab-db/rellab/adapter/database"
+	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/export/sqltext"
 	"github.com/rellab-db/rellab/internal/testpostgres"
 	"github.com/rellab-db/rellab/internal/testrows"
 )
@@ -138,4 +141,35 @@ func TestPushdownToSQLiteChangesNoRow(t *testing.T) {
 		{"BLOB", "x'31'; '1'; 1; ''", []string{"length(x)"}},
 		{"BOOLEAN", "1; 0", []string{"NOT x", "CAST(x AS INTEGER)"}},
 	})
+}
+
+func TestTranslationsGiveTheSameRowsInPostgres(t *testing.T) {
+	url := testpostgres.URL(t)
+	fill(t, "pgx", url, `ALTER DATABASE postgres SET TimeZone = 'America/Sao_Paulo'; ALTER DATABASE postgres SET DateStyle = German;
+		CREATE TABLE t (at timestamptz, d date, f float8, n numeric(9,2));
+		INSERT INTO t VALUES ('2018-11-04 01:30:00.5+00', '2020-02-29', 2.675, 1), ('0044-03-15 01:00+00 BC', '0001-12-31 BC', 1e308, -0.05), (NULL, '12000-01-01', 'NaN', 2)`)
+	server, db := fill(t, "pgx", url, ""), open(t, url)
+	for _, value := range []string{
+		"year(at)", "day(at)", "hour(at)", "date_trunc('day', at)", "at + INTERVAL '1 day'", "at - INTERVAL '1 month'", "CAST(at AS DATE)", "CAST(at AS TIME)",
+		"CAST(at AS TIMESTAMP) || ''", "at < d", "date_diff('month', at, d)", "date_diff('year', d, DATE '2000-01-01')", "to_char(at, 'HH24')", "epoch(at)",
+		"to_timestamp('2020-01-01 ' || length(d || ''), 'YYYY-MM-DD HH24')", "d || ''", "date_part('century', d)", "make_date(year(d), 1, 1)",
+		"round(f, 2)", "div(n, 8, 2)", "avg(n) OVER ()", "now() > at", "current_date > d",
+	} {
+		query := "SELECT " + value + " AS v FROM t"
+		want, err := testrows.Sorted(t.Context(), db, query)
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan, _ := db.SQL(query).Build() // It has just run.
+		text, err := db.Translate(t.Context(), db.SQL(query), sqltext.Postgres)
+		if err == nil {
+			err = db.RegisterTable(database.Query("translated", server, text, algebra.Fields(plan.Props().Output)))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := testrows.Sorted(t.Context(), db, "TABLE translated"); got != want {
+			t.Errorf("%s\n got %s (%v)\nwant %s", text, got, err, want)
+		}
+	}
 }

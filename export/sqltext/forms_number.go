@@ -33,6 +33,7 @@ var numberForms = []form{
 	{"/ div(int, int) bigint", spark, "$1 DIV $2"},
 	{"/ div(int, int)", spark, "CAST($1 DIV $2 AS $T)"},
 	{"div(int, int)", all, "$1 / $2"},
+	{"div(any, any, natural)", postgres, "round(div($1 * 10e#3, $2) * 0.1e-#3, #3)"},
 	{"% mod(float, any)", postgres | flink, ""},
 	{"% mod(int, int)", sqlite, "$1 % $2"},
 	{"% mod(any, any)", sqlite, ""},

@@ -24,6 +24,7 @@ func Add(r *function.Registry) {
 	s.Generic("div", "(bigint, bigint) → bigint", "The quotient, truncated.", 2, 2, func([]function.Arg) (*function.Scalar, error) {
 		return function.Arithmetic(function.OpDivide, vector.BigInt, vector.BigInt)
 	})
+	s.Generic("div", "(number, number, digits) → decimal", "The quotient of integers or decimals, rounded half away from zero to so many digits after the point.", 3, 3, bindQuotient)
 	s.Add("power pow ^", "The first to the power of the second.", library.Failing(native.Checked2("", power)))
 	s.Add("sqrt", "The square root.", partial("sqrt", math.Sqrt))
 	s.Add("cbrt", "The cube root.", native.Func1("", math.Cbrt))
@@ -64,13 +65,13 @@ func constant(x float64) *function.Scalar {
 
 func isFinite(x float64) bool { return -math.MaxFloat64 <= x && x <= math.MaxFloat64 }
 
-// partial returns a function that fails where a finite argument has no finite result.
+// partial returns a function that fails where a finite argument has no finite result, or an infinite one has none at all.
 func partial(name string, f func(float64) float64) *function.Scalar {
 	return library.Kernel(function.Strict|function.Costly|function.MayFail, func(out *vector.Vector, args []*vector.Vector, n int) error {
 		function.Start(out, args, n)
 		results := out.Floats()
 		for row, x := range args[0].Floats() {
-			if results[row] = f(x); !isFinite(results[row]) && isFinite(x) && !out.IsNull(row) {
+			if results[row] = f(x); !isFinite(results[row]) && (isFinite(x) || math.IsNaN(results[row]) && !math.IsNaN(x)) && !out.IsNull(row) {
 				return fmt.Errorf("%s(%g) is undefined or out of range", name, x)
 			}
 		}
