@@ -127,7 +127,7 @@ func (w *exprWriter) call(c *Call, level int) {
 	case op == function.OpCase:
 		w.caseOf(c.Args)
 	case op == function.OpCast:
-		w.between("CAST(", c.Args[0], 0, " AS "+c.Type().String()+")")
+		w.between("CAST(", c.Args[0], 0, " AS "+c.Fn.Target.String()+")")
 	case op == function.OpIn:
 		w.between("", c.Args[0], level+1, " IN ("+slice.Join(c.Fn.Constants, ", ", vector.Value.SQL)+")")
 	case op == function.OpIsNull || op == function.OpIsNotNull:

@@ -82,5 +82,8 @@ func Cast(e Expr, t vector.Type) (Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if fn.Result == e.Type() && fn.Traits.Has(function.Lossless) {
+		return e, nil
+	}
 	return NewCall(fn, e), nil
 }

@@ -135,7 +135,7 @@ func length(micros int64) string { return Length(micros).Value.String() }
 // an interval of over a thousand years could overflow a time.
 func Micros(v vector.Value) (int64, bool) {
 	const longest = 1000 * 366 * vector.MicrosPerDay
-	if v.Type != vector.Interval || v.IsNull() || v.Interval().Months != 0 {
+	if v.Type != vector.Interval || v.IsNull() || v.Interval().Months != 0 || v.Interval().Nanos != 0 {
 		return 0, false
 	}
 	micros, fits := v.Interval().Length().Int64()

@@ -83,7 +83,7 @@ func (v *verifier) expr(e Expr, scope ColSet) {
 }
 
 func (v *verifier) arguments(fn function.Signature, args []Expr) {
-	suit := slices.EqualFunc(args, fn.Params, func(arg Expr, param vector.Type) bool { return arg.Type().Alike(param) })
+	suit := slices.EqualFunc(args, fn.Params, func(arg Expr, param vector.Type) bool { return arg.Type().Alike(param.Unmodified()) })
 	v.require(suit, func() string { return fmt.Sprint(fn.Name, " takes ", fn.Params) })
 }
 

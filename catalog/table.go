@@ -47,6 +47,9 @@ type Column struct {
 	Name    string
 	Type    vector.Type
 	NotNull bool
+	// Declared is set if the column's type was declared with a modifier, as TIMESTAMP(0) is.
+	// INSERT, UPDATE and COPY then cast values to it, in place of Type.
+	Declared vector.Type
 }
 
 // Key is a PRIMARY KEY or UNIQUE constraint, by the positions of its columns.

@@ -2,34 +2,41 @@ package function
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"github.com/rellab-db/rellab/vector"
 )
 
 // Cast returns the conversion from one type to another, or an error if there is none.
-func Cast(from, to vector.Type) (*Scalar, error) {
+// The target may have a modifier, which the result's type has not.
+func Cast(from, target vector.Type) (*Scalar, error) {
+	to := target.Unmodified()
+	if target == vector.Numeric {
+		to = numericFor(from)
+	}
 	f := operator(OpCast, to, Strict, from)
+	f.Target = target
 	var traits Traits
 	var kernel Kernel
 	switch {
-	case from == to:
+	case from == target:
 		traits, kernel = Lossless|Monotonic, passThrough
 	case from == vector.Null:
 		kernel = castNulls
 	case to == vector.Text:
 		traits, kernel = Costly, castToText
 	case from == vector.Text && !to.IsNested():
-		traits, kernel = Costly|MayFail, castFromText
+		traits, kernel = Costly|MayFail, castFromText(target)
 	case from.IsNumeric() && to.IsNumeric(), from == vector.Boolean && to.IsInteger():
-		traits, kernel = numericCast(from, to)
+		traits, kernel = numericCast(from, to, target)
 	case from.IsInteger() && to == vector.Boolean:
 		kernel = mapInts(func(x int64) int64 { return vector.Bit(x != 0) })
 	case from.IsNested() && from.Kind == to.Kind && len(from.Fields()) == len(to.Fields()):
 		return nestedCast(f)
 	default:
-		if traits, kernel = temporalCast(from, to); kernel == nil {
-			return nil, fmt.Errorf("cannot cast %s to %s", from, to)
+		if traits, kernel = temporalCast(from, target); kernel == nil {
+			return nil, fmt.Errorf("cannot cast %s to %s", from, target)
 		}
 	}
 	f.Traits |= traits
@@ -40,6 +47,9 @@ func Cast(from, to vector.Type) (*Scalar, error) {
 func CastValue(value vector.Value, to vector.Type) (vector.Value, error) {
 	if value.Type == to {
 		return value, nil
+	}
+	if value.Type == vector.Text && !value.IsNull() && !to.IsNested() && to == to.Unmodified() {
+		return vector.Parse(to, value.Text())
 	}
 	f, err := Cast(value.Type, to)
 	if err != nil {
@@ -86,19 +96,32 @@ func castToText(out *vector.Vector, args []*vector.Vector, n int) error {
 	return nil
 }
 
-func castFromText(out *vector.Vector, args []*vector.Vector, n int) error {
-	values := make([]vector.Value, n)
-	for i := range values {
-		if args[0].IsNull(i) {
-			continue
+func castFromText(target vector.Type) Kernel {
+	return func(out *vector.Vector, args []*vector.Vector, n int) (err error) {
+		values := make([]vector.Value, n)
+		for i := 0; i < n && err == nil; i++ {
+			if !args[0].IsNull(i) {
+				values[i], err = parseAs(args[0].Text(i), out.Type, target)
+			}
 		}
-		var err error
-		if values[i], err = vector.Parse(out.Type, args[0].Text(i)); err != nil {
-			return err
-		}
+		out.SetValues(values)
+		return err
 	}
-	out.SetValues(values)
-	return nil
+}
+
+// parseAs reads a text as a value of type t, in the way that the target's modifier asks for.
+func parseAs(text string, t, target vector.Type) (vector.Value, error) {
+	switch {
+	case t.Kind == vector.KindDecimal && target.IsLossless():
+		return parseLossless(text, t)
+	case t.HasClock() && target != t:
+		value, err := vector.Parse(t.InNanos(), text)
+		if err != nil {
+			return value, err
+		}
+		return CastValue(value, target)
+	}
+	return vector.Parse(t, text)
 }
 
 // mapInts returns the kernel of a function on Ints that cannot fail.
@@ -113,35 +136,19 @@ func mapInts(f func(int64) int64) Kernel {
 	}
 }
 
-// temporalCast returns a nil kernel if there is no such cast. The time zone is always UTC.
-func temporalCast(from, to vector.Type) (Traits, Kernel) {
-	switch {
-	case from.IsTimestamp() && to.IsTimestamp():
-		return Lossless | Monotonic, passThrough
-	case from == vector.Date && to.IsTimestamp():
-		return Lossless | Monotonic, mapInts(func(days int64) int64 { return days * vector.MicrosPerDay })
-	case from.IsTimestamp() && to == vector.Date:
-		return Monotonic, mapInts(func(micros int64) int64 { return vector.FloorDiv(micros, vector.MicrosPerDay) })
-	case from.IsTimestamp() && to == vector.Time:
-		return 0, mapInts(func(micros int64) int64 {
-			_, clock := vector.SplitDay(micros)
-			return clock
-		})
-	}
-	return 0, nil
-}
-
 // nestedCast converts a list element by element, and a struct field by field.
 func nestedCast(f *Scalar) (*Scalar, error) {
 	var casts []*Scalar
+	fields := slices.Clone(f.Target.Fields())
 	for i, field := range f.Params[0].Fields() {
-		cast, err := Cast(field.Type, f.Result.Fields()[i].Type)
+		cast, err := Cast(field.Type, fields[i].Type)
 		if err != nil {
 			return nil, err
 		}
-		casts = append(casts, cast)
+		casts, fields[i].Type = append(casts, cast), cast.Result
 		f.Traits |= cast.Traits & Fails
 	}
+	f.Result = nestedOf(f.Target.Kind, fields)
 	return withKernel(f, func(out *vector.Vector, args []*vector.Vector, n int) error {
 		// A copy has just the elements of these rows, so no other row's can fail.
 		rows := vector.NewBuilder(args[0].Type)

@@ -7,8 +7,17 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-func numericCast(from, to vector.Type) (Traits, Kernel) {
+// numericCast returns the cast to a target whose result has the type to.
+func numericCast(from, to, target vector.Type) (Traits, Kernel) {
 	switch {
+	case from == to:
+		return Lossless | Monotonic, passThrough
+	case target.IsSaturating():
+		return Monotonic, saturate
+	case target.IsLossless() && from.IsFloat():
+		return Monotonic | MayFail | Costly, losslessFromFloat
+	case target.IsLossless() && from.Scale > to.Scale:
+		return Monotonic | MayFail, refusingToRound(rescale)
 	case from == vector.Boolean || from == vector.Real && to == vector.Double:
 		return Lossless | Monotonic, passThrough
 	case from.IsFloat() && to.IsFloat():
@@ -57,6 +66,24 @@ func rescale(out *vector.Vector, args []*vector.Vector, n int) error {
 		return nil
 	}
 	return FillExact(out, args, func(row int) (vector.Int128, bool) { return in.Wide(row).Rescale(shift) })
+}
+
+// saturate adds digits after the point. A number that then has too many becomes one just outside the result's range.
+func saturate(out *vector.Vector, args []*vector.Vector, n int) error {
+	if rescale(out, args, n) == nil {
+		return nil
+	}
+	startAs(vector.Wides, out, args, n)
+	results, outside := out.Wides(), vector.Pow10(int(out.Type.Precision))
+	for i := range results {
+		x := args[0].Wide(i)
+		scaled, fits := x.Rescale(int(out.Type.Scale) - int(args[0].Type.Scale))
+		if !fits || !scaled.Fits(out.Type) {
+			scaled, _ = outside.Mul(vector.Wide(int64(x.Sign())))
+		}
+		results[i] = scaled
+	}
+	return nil
 }
 
 // Rounding says, for numbers below zero and above it, how many halves of a unit their magnitude gains before

@@ -31,8 +31,10 @@ func conversionCost(arg Arg, to vector.Type) int {
 		return 20
 	case from.IsExact() && to == vector.Real:
 		return steps + 2 // DOUBLE loses less
-	case from.IsNumeric() && to.IsNumeric() && steps >= 0, (from == vector.Date || from.IsTimestamp()) && to.IsTimestamp() && steps > 0:
+	case from.IsNumeric() && to.IsNumeric() && steps >= 0:
 		return steps
+	case (from == vector.Date || from.IsTimestamp()) && to.IsTimestamp() && steps >= 0, from.Kind == vector.KindTime && steps == 0:
+		return steps + unitCost(arg, to)
 	case from.IsNested() && steps == 0 && len(from.Fields()) == len(to.Fields()):
 		cost := 0
 		for i, field := range from.Fields() {
@@ -43,30 +45,76 @@ func conversionCost(arg Arg, to vector.Type) int {
 	return never
 }
 
+// unitCost is the cost of going between microseconds and nanoseconds.
+func unitCost(arg Arg, to vector.Type) int {
+	switch {
+	case arg.Type.HasNanos() == to.HasNanos():
+		return 0
+	case arg.AdaptsUnit:
+		return 1
+	case to.HasNanos():
+		return 3
+	}
+	return 10
+}
+
+// Implicitly returns the target of the cast that an argument undergoes to become a value
+// of type to, when no cast was written. Such a cast fails where it would drop nanoseconds.
+func Implicitly(arg Arg, to vector.Type) vector.Type {
+	if arg.Type.HasNanos() && to.HasClock() && !to.HasNanos() {
+		return to.Lossless()
+	}
+	return to
+}
+
 // IsUntyped reports whether the argument takes its type from its context: it is
 // a bare NULL or a TEXT literal.
 func (a Arg) IsUntyped() bool { return a.Type == vector.Null || a.Literal && a.Type == vector.Text }
 
-// Common returns the type that all arguments convert to, and whether there is one.
+// Common returns the type that all arguments convert to, and whether there is one. It is the one
+// coercion behind comparisons, IN, ANY, CASE, set operations and the functions that mix their arguments.
 func Common(args ...Arg) (vector.Type, bool) {
-	common, anyText := vector.Null, false
+	common, ok := vector.Null, true
 	for _, arg := range args {
-		if arg.IsUntyped() {
-			anyText = anyText || arg.Type == vector.Text
-			continue
-		}
-		var ok bool
-		if common, ok = CommonType(common, arg.Type); !ok {
-			return vector.Null, false
+		if !arg.IsUntyped() && !arg.AdaptsUnit && ok {
+			common, ok = CommonType(common, arg.Type)
 		}
 	}
-	if anyText && common == vector.Null {
-		return vector.Text, true
+	context := common
+	for _, arg := range args {
+		if (arg.IsUntyped() || arg.AdaptsUnit) && ok {
+			common, ok = CommonType(common, arg.TypeBeside(context))
+		}
 	}
-	if anyText && common.Kind == vector.KindDecimal {
-		common = fitLiterals(common, args)
+	return common, ok
+}
+
+// TypeBeside returns the type that the argument has beside a value of another type. A TEXT
+// literal is read as that type, or as a more precise one of its family if it has more digits.
+func (a Arg) TypeBeside(other vector.Type) vector.Type {
+	text := a.Value.Text()
+	switch {
+	case a.AdaptsUnit && other != vector.Null && !other.HasNanos():
+		return a.Type.InMicros()
+	case !a.IsUntyped() || a.Type == vector.Text && (other == vector.Null || other.IsNested()):
+		return a.Type
+	case other.IsExact():
+		number, ok := vector.ParseExact(text)
+		if _, fits := vector.TryParse(other, text); ok && (!fits || number.Type.Scale > other.Scale) {
+			return number.Type
+		}
+	case other.HasClock():
+		if value, ok := vector.TryParse(other.InNanos(), text); ok && hasNanos(value) {
+			return other.InNanos()
+		}
 	}
-	return common, !anyText || !common.IsNested()
+	return other
+}
+
+// hasNanos reports whether a value is a time or an interval that is no whole number of microseconds.
+func hasNanos(value vector.Value) bool {
+	_, nanos := value.Clock()
+	return nanos != 0 || value.Type == vector.Interval && value.Interval().Nanos != 0
 }
 
 // CommonType returns the narrowest type that both a and b convert to, and whether there is one.
@@ -85,6 +133,8 @@ func CommonType(a, b vector.Type) (vector.Type, bool) {
 		return vector.Double, true
 	case a.IsNested() && a.Kind == b.Kind && len(a.Fields()) == len(b.Fields()):
 		return commonNested(a, b)
+	case a.HasNanos():
+		b = b.InNanos()
 	}
 	return b, Converts(Arg{Type: a}, b)
 }
@@ -100,32 +150,31 @@ func commonNested(a, b vector.Type) (vector.Type, bool) {
 		}
 		fields[i] = vector.Field{Name: field.Name, Type: t}
 	}
-	if a.Kind == vector.KindList {
-		return vector.List(fields[0].Type), true
-	}
-	return vector.Struct(fields...), true
+	return nestedOf(a.Kind, fields), true
 }
 
-// Comparable returns the types to cast two arguments to so that they can be
+func nestedOf(kind vector.Kind, fields []vector.Field) vector.Type {
+	if kind == vector.KindList {
+		return vector.List(fields[0].Type)
+	}
+	return vector.Struct(fields...)
+}
+
+// Comparable returns the targets to cast two arguments to so that they can be
 // compared, and whether there are any. An argument that is alike to their common
 // type stays as it is, so that a column is still a bare column to the optimizer.
+//
+// Two exact numbers always compare exactly. Where one has too many digits before the point to
+// get the other's scale, its cast saturates: it is then beyond any value of the other.
 func Comparable(a, b Arg) (left, right vector.Type, ok bool) {
 	common, ok := Common(a, b)
-	return keepIfAlike(a.Type, common), keepIfAlike(b.Type, common), ok
-}
-
-// fitLiterals widens a decimal type so that reading a TEXT literal as it rounds nothing away.
-func fitLiterals(t vector.Type, args []Arg) vector.Type {
-	scale := int(t.Scale)
-	for _, arg := range args {
-		for ; arg.Type == vector.Text && scale+wholeDigits(t) < vector.MaxPrecision; scale++ {
-			short, _ := vector.TryParse(vector.Decimal(vector.MaxPrecision, scale), arg.Value.Text())
-			if long, _ := vector.TryParse(vector.Double, arg.Value.Text()); short.Float() == long.Float() {
-				break
-			}
+	target := func(t vector.Type) vector.Type {
+		if t.IsExact() && common.Kind == vector.KindDecimal && t.Scale < common.Scale && wholeDigits(t) > wholeDigits(common) {
+			return common.Saturating()
 		}
+		return keepIfAlike(t, common)
 	}
-	return vector.Decimal(vector.MaxPrecision, scale)
+	return target(a.Type), target(b.Type), ok
 }
 
 func keepIfAlike(t, common vector.Type) vector.Type {

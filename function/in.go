@@ -34,31 +34,28 @@ func In(t vector.Type, list []vector.Value) *Scalar {
 	return f
 }
 
-// valueSet holds integers in a table of flags if they are close together, and
-// otherwise sorted; texts as they are; and everything as sort keys.
+// valueSet holds the integers of 64 bits in a table of flags if they are close together, and
+// otherwise sorted; wider ones in a map; texts as they are; and everything else as sort keys.
 type valueSet struct {
 	sorted []int64
 	flags  []bool
+	wide   map[vector.Int128]bool
 	texts  vector.TextSet
 }
 
 func newValueSet(t vector.Type, list []vector.Value) *valueSet {
-	s := new(valueSet)
-	values := vector.FromValues(t, list...)
-	for i, value := range list {
-		switch {
+	s := &valueSet{wide: make(map[vector.Int128]bool)}
+	for _, value := range list {
+		switch small, fits := value.Wide().Int64(); {
 		case value.IsNull():
 		case t.IsBytes():
 			s.texts.Add(value.Text())
 		case t.Layout() != vector.Ints:
-			s.texts.Add(string(values.AppendKey(nil, i)))
+			s.texts.Add(string(vector.FromValues(t, value).AppendKey(nil, 0)))
+		case fits:
+			s.sorted = append(s.sorted, small)
 		default:
-			if x, fits := value.Wide().Int64(); fits {
-				s.sorted = append(s.sorted, x)
-			}
-			if t.Kind == vector.KindDecimal {
-				s.texts.Add(string(values.AppendKey(nil, i)))
-			}
+			s.wide[value.Wide()] = true
 		}
 	}
 	slices.Sort(s.sorted)
@@ -83,6 +80,12 @@ func (s *valueSet) test(truths []int64, v, keys *vector.Vector) {
 		for i, x := range v.Ints() {
 			_, found := slices.BinarySearch(s.sorted, x)
 			truths[i] = vector.Bit(found)
+		}
+	case v.Layout == vector.Wides:
+		for i, x := range v.Wides() {
+			small, fits := x.Int64()
+			_, found := slices.BinarySearch(s.sorted, small)
+			truths[i] = vector.Bit(fits && found || !fits && s.wide[x])
 		}
 	default:
 		if !v.Type.IsBytes() {

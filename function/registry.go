@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -63,7 +64,32 @@ func Define[F Bound](f F) Definition[F] {
 	if s.Result != vector.Null {
 		usage += " → " + s.Result.String()
 	}
-	return Definition[F]{Names: []string{s.Name}, Usage: strings.ToLower(usage), Bind: func([]Arg) (F, error) { return f, nil }}
+	return Definition[F]{Names: []string{s.Name}, Usage: strings.ToLower(usage), Bind: func(args []Arg) (F, error) { return inUnitOf(args, f), nil }}
+}
+
+// inUnitOf returns f with timestamps in nanoseconds, if it [TakesNanos] and an argument has them.
+func inUnitOf[F Bound](args []Arg, f F) F {
+	scalar, ok := any(f).(*Scalar)
+	if !ok || !scalar.Traits.Has(TakesNanos) || !slices.ContainsFunc(args, func(arg Arg) bool { return arg.Type.HasNanos() }) {
+		return f
+	}
+	twin := *scalar
+	twin.Params, twin.Result = slice.Map(twin.Params, vector.Type.InNanos), twin.Result.InNanos()
+	return any(&twin).(F)
+}
+
+// inFinestUnit counts a call's times in nanoseconds if it has a constant interval with some, since the result will have those too.
+func inFinestUnit(args []Arg) []Arg {
+	if !slices.ContainsFunc(args, func(arg Arg) bool { return arg.Type == vector.Interval && hasNanos(arg.Value) }) {
+		return args
+	}
+	return slice.Map(args, func(arg Arg) Arg {
+		if arg.Type == vector.Date {
+			arg.Type = vector.Timestamp
+		}
+		arg.Type = arg.Type.InNanos()
+		return arg
+	})
 }
 
 // Arg is what is known of an argument when a function is chosen.
@@ -73,6 +99,9 @@ type Arg struct {
 	// TEXT literal may be read as any type.
 	Literal bool
 	Value   vector.Value
+	// AdaptsUnit is set for a literal that was a Go time.Time with nanoseconds. Beside a
+	// timestamp in microseconds it drops them, so that it finds the row that it was stored in.
+	AdaptsUnit bool
 }
 
 // Args returns arguments of these types that are not literals.
@@ -140,6 +169,7 @@ func (f *Family[F]) Names() []string {
 func (f *Family[F]) Resolve(name string, args []Arg) (F, error) {
 	var best F
 	least := never
+	args = inFinestUnit(args)
 	overloads := f.Overloads(name)
 	for _, overload := range overloads {
 		bound, err := overload.Bind(args)

@@ -13,6 +13,8 @@ type Scalar struct {
 	Op Op
 	// Constants are arguments that were fixed when the function was bound, such as an IN list.
 	Constants []vector.Value
+	// Target is, of a cast, the type as it was written: Result, with any modifier such as the 0 of TIMESTAMP(0).
+	Target vector.Type
 	// NewKernel returns the code for one thread. It is nil for the operators that
 	// evaluate their arguments only as needed: AND, OR, CASE, COALESCE and TRY.
 	NewKernel func() Kernel
@@ -82,6 +84,8 @@ const (
 	Standard
 	// Chains: f(f(a, b), c) may be run as f(a, b, c), since its kernel takes any number of arguments.
 	Chains
+	// TakesNanos: its kernel also serves if its timestamps, the result among them, count nanoseconds.
+	TakesNanos
 
 	// Fails is either way to fail.
 	Fails = MayFail | MayOverflow
@@ -143,7 +147,7 @@ func (op Op) Negated() Op { return [...]Op{0, OpNe, OpEq, OpGe, OpGt, OpLe, OpLt
 
 // Same reports whether two functions give the same results for the same arguments.
 func (f *Scalar) Same(g *Scalar) bool {
-	return f == g || f.Op == g.Op && f.Name == g.Name && f.Result == g.Result && f.Traits == g.Traits &&
+	return f == g || f.Op == g.Op && f.Name == g.Name && f.Result == g.Result && f.Target == g.Target && f.Traits == g.Traits &&
 		slices.EqualFunc(f.Constants, g.Constants, vector.Value.Identical)
 }
 

@@ -31,6 +31,8 @@ type binder struct {
 	origin Origin
 	// texts are the text literals so far, for when one does not read as the type that its place needs.
 	texts []placedText
+	// adaptsUnit has the literals that were Go times with nanoseconds.
+	adaptsUnit map[*algebra.Literal]bool
 
 	depth, steps int
 	shared       map[*sharedQuery]*sharedResult

@@ -262,7 +262,7 @@ func (q *blockBinder) bindItems() {
 		if it.value == nil {
 			it.value = q.settle(q.expr(it.Expr))
 		}
-		column := binding{name: it.knownName(), untyped: argOf(it.value).IsUntyped()}
+		column := binding{name: it.knownName(), untyped: q.argOf(it.value).IsUntyped()}
 		if column.name == "" {
 			column.name = defaultName(it.value)
 		}

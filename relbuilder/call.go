@@ -101,12 +101,12 @@ func bindCall(c *clause, n *node) algebra.Expr {
 	case f.name == "coalesce" || f.name == "ifnull" || f.name == "nvl":
 		return c.apply(f.name, c.coalesced(f.args)...)
 	}
-	return c.apply(f.name, c.exprs(f.args)...)
+	return c.apply(f.name, c.numericArgs(f.name, f.args)...)
 }
 
 // apply calls a scalar function on bound arguments.
 func (b *binder) apply(name string, args ...algebra.Expr) algebra.Expr {
-	fn, err := b.functions.Scalars.Resolve(name, argsOf(args))
+	fn, err := b.functions.Scalars.Resolve(name, b.argsOf(args))
 	if err != nil && !b.functions.Scalars.Has(name) {
 		b.failUnknownFunction(name)
 	}
@@ -135,7 +135,7 @@ func resolve[F function.Bound](c *clause, family *function.Family[F], name strin
 		c.failUnknownFunction(name)
 	}
 	args := c.exprs(exprs)
-	fn, err := family.Resolve(name, argsOf(args))
+	fn, err := family.Resolve(name, c.argsOf(args))
 	c.check(err)
 	return fn, args
 }

@@ -27,7 +27,7 @@ type clause struct {
 	// foreign has the columns of outer queries that the clause has read.
 	foreign algebra.ColSet
 	// skips are the conditions under which the part being bound is not evaluated,
-	// in the order in which CASE and COALESCE test them.
+	// in the order in which CASE, COALESCE, AND and OR test them.
 	skips []skip
 }
 

@@ -9,9 +9,12 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Cast converts e to a type. A value that does not convert is an error.
+// Cast converts e to a type, which may have a modifier, as [vector.Numeric] does. A value that does not convert is an error.
 func (e Expr) Cast(to vector.Type) Expr {
-	return newExpr(otherForm, func(c *clause, n *node) algebra.Expr { return c.cast(c.expr(n.args[0]), to) }, e)
+	return newExpr(otherForm, func(c *clause, n *node) algebra.Expr {
+		value := c.expr(n.args[0])
+		return c.cast(value, fittedTo(value, to))
+	}, e)
 }
 
 // TruncatingCast is [Expr.Cast], but drops the fraction of a number that it makes an integer.
@@ -36,7 +39,7 @@ func (e Expr) TryCast(to vector.Type) Expr {
 			// Only the cast's own errors turn into NULL.
 			value = c.column(c.settle(value), "")
 		}
-		cast, err := algebra.Cast(value, to)
+		cast, err := algebra.Cast(value, fittedTo(value, to))
 		c.check(err)
 		return algebra.Try(cast)
 	}, e)
@@ -48,12 +51,14 @@ func (b *binder) cast(value algebra.Expr, to vector.Type) algebra.Expr {
 		var converted vector.Value
 		var err error
 		switch from := literal.Value; {
+		case b.adaptsUnit[literal] && to.HasClock() && !to.HasNanos():
+			converted, err = function.CastValue(vector.TimeValue(vector.Timestamp, from.Time()), to)
 		case from.Type == vector.Null:
-			converted = vector.NullOf(to)
+			converted = vector.NullOf(to.Unmodified())
 		case from.Type.IsInteger() && to.IsInteger() && !from.IsNull() && to.Kind > from.Type.Kind:
 			converted = vector.IntValue(to, from.Int())
 		case from.Type == vector.Text && !from.IsNull() && !to.IsNested():
-			if converted, err = vector.Parse(to, from.Text()); err != nil {
+			if converted, err = function.CastValue(from, to); err != nil {
 				b.failAtText(literal, err)
 			}
 		default:
@@ -78,25 +83,30 @@ func (b *binder) failAtText(literal *algebra.Literal, err error) {
 	b.check(err)
 }
 
-func argOf(value algebra.Expr) function.Arg {
+func (b *binder) argOf(value algebra.Expr) function.Arg {
 	if literal, ok := value.(*algebra.Literal); ok {
-		return function.Arg{Type: value.Type(), Literal: true, Value: literal.Value}
+		return function.Arg{Type: value.Type(), Literal: true, Value: literal.Value, AdaptsUnit: b.adaptsUnit[literal]}
 	}
 	return function.Arg{Type: value.Type()}
 }
 
-func argsOf(values []algebra.Expr) []function.Arg {
+func (b *binder) argsOf(values []algebra.Expr) []function.Arg {
 	args := make([]function.Arg, len(values))
 	for i, value := range values {
-		args[i] = argOf(value)
+		args[i] = b.argOf(value)
 	}
 	return args
+}
+
+// convert is a cast that the query did not ask for.
+func (b *binder) convert(value algebra.Expr, to vector.Type) algebra.Expr {
+	return b.cast(value, function.Implicitly(b.argOf(value), to))
 }
 
 // castAll converts values, in place, to a function's parameters.
 func (b *binder) castAll(values []algebra.Expr, params []vector.Type) []algebra.Expr {
 	for i, value := range values {
-		values[i] = b.cast(value, params[i])
+		values[i] = b.convert(value, params[i])
 	}
 	return values
 }
@@ -118,7 +128,7 @@ func (b *binder) common(what string, args []function.Arg) vector.Type {
 
 // comparable returns the types that two values are compared in.
 func (b *binder) comparable(left, right algebra.Expr) (vector.Type, vector.Type) {
-	leftType, rightType, ok := function.Comparable(argOf(left), argOf(right))
+	leftType, rightType, ok := function.Comparable(b.argOf(left), b.argOf(right))
 	if !ok {
 		b.failf("cannot compare %s with %s", left.Type(), right.Type())
 	}

@@ -1,8 +1,11 @@
 package relbuilder
 
 import (
+	"slices"
+
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -162,27 +165,23 @@ func bindInList(c *clause, n *node) algebra.Expr {
 	return algebra.Or(tests...)
 }
 
+// inConstants gives each constant the types that comparing it with the operand would, so IN means what its
+// equalities mean. The constants for which the operand is converted alike are then tested as one set.
 func (b *binder) inConstants(operand algebra.Expr, constants []algebra.Expr, origins []Origin) algebra.Expr {
-	common := vector.Null
+	type set struct {
+		operand algebra.Expr
+		values  []vector.Value
+	}
+	var sets []set
 	for i, constant := range constants {
 		previous := b.enter(origins[i])
-		_, t := b.comparable(operand, constant)
-		if constant.Type() != vector.Null {
-			common = b.common("the values of IN", function.Args(common, t))
+		operandType, constantType := b.comparable(operand, constant)
+		at := slices.IndexFunc(sets, func(s set) bool { return s.operand.Type().Alike(operandType.Unmodified()) })
+		if at < 0 {
+			at, sets = len(sets), append(sets, set{operand: b.cast(operand, operandType)})
 		}
+		sets[at].values = append(sets[at].values, b.fold(b.cast(constant, constantType), "a value of IN"))
 		b.leave(previous)
 	}
-	if common == vector.Null {
-		common = operand.Type()
-	}
-	if !operand.Type().Alike(common) {
-		operand = b.cast(operand, common)
-	}
-	list := make([]vector.Value, len(constants))
-	for i, constant := range constants {
-		previous := b.enter(origins[i])
-		list[i] = b.fold(b.cast(constant, common), "a value of IN")
-		b.leave(previous)
-	}
-	return algebra.NewCall(function.In(common, list), operand)
+	return algebra.Or(slice.Map(sets, func(s set) algebra.Expr { return algebra.NewCall(function.In(s.operand.Type(), s.values), s.operand) })...)
 }

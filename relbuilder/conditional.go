@@ -68,7 +68,7 @@ func bindCase(c *clause, n *node) algebra.Expr {
 	if len(args) == 0 {
 		return otherwise
 	}
-	fn := function.Case(c.common("the results of CASE", argsOf(append(results, otherwise))), len(results))
+	fn := function.Case(c.common("the results of CASE", c.argsOf(append(results, otherwise))), len(results))
 	return algebra.NewCall(fn, c.castAll(append(args, otherwise), fn.Params)...)
 }
 
@@ -82,6 +82,45 @@ func (c *clause) coalesced(exprs []Expr) []algebra.Expr {
 	for i, e := range exprs {
 		values[i] = c.expr(e)
 		c.skips = append(c.skips, skip{algebra.IsNotNull(values[i]), true})
+	}
+	c.skips = c.skips[:outside]
+	return values
+}
+
+// shortCircuited binds the terms of an OR, which one that is TRUE decides, or of an AND, which FALSE does. A subquery
+// is computed before its term is reached, so its guard must spare it the rows that other terms decide: those written
+// before it, and those anywhere that cannot fail, since they are tested first.
+func (c *clause) shortCircuited(terms []Expr, deciding bool) []algebra.Expr {
+	values, outside := make([]algebra.Expr, len(terms)), len(c.skips)
+	hasQuery := func(e Expr) bool { return e.node != nil && e.hasQuery }
+	decides := func(value algebra.Expr) {
+		if !deciding {
+			value = algebra.Not(value)
+		}
+		c.skips = append(c.skips, skip{value, true})
+	}
+	for i, term := range terms {
+		if !hasQuery(term) {
+			values[i] = c.condition(term)
+		}
+	}
+	if !slices.Contains(values, nil) {
+		return values
+	}
+	for _, value := range values {
+		if value != nil && algebra.IsSafe(value) {
+			decides(value)
+		}
+	}
+	for i, term := range terms {
+		if hasQuery(term) {
+			values[i] = c.condition(term)
+		} else if algebra.IsSafe(values[i]) {
+			continue
+		}
+		if !algebra.IsVolatile(values[i]) {
+			decides(values[i])
+		}
 	}
 	c.skips = c.skips[:outside]
 	return values

@@ -24,6 +24,8 @@ type node struct {
 	origin Origin
 	// size counts the parts of the bound expression, and stops above MaxExprSize.
 	size int
+	// hasQuery is set if it is a subquery, or holds one.
+	hasQuery bool
 
 	path     []catalog.Name // of a column or star
 	position int            // of Nth, or the kind of a grouping element
@@ -53,6 +55,7 @@ func newExpr(form form, bind func(*clause, *node) algebra.Expr, args ...Expr) Ex
 	for _, arg := range args {
 		if arg.node != nil {
 			n.size = min(n.size+arg.size, MaxExprSize+1)
+			n.hasQuery = n.hasQuery || arg.hasQuery
 		}
 	}
 	return Expr{n}
@@ -131,10 +134,10 @@ func (c *clause) typed(e Expr, t vector.Type, role string) algebra.Expr {
 		return value
 	}
 	defer c.leave(c.enter(e.origin))
-	if !function.Converts(argOf(value), t) {
+	if !function.Converts(c.argOf(value), t) {
 		c.failf("%s must be %s, not %s", role, t, value.Type())
 	}
-	return c.cast(value, t)
+	return c.convert(value, t)
 }
 
 func (c *clause) condition(e Expr) algebra.Expr { return c.typed(e, vector.Boolean, "a condition") }

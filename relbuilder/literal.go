@@ -15,8 +15,11 @@ import (
 
 // Lit is a constant: nil, a bool, a number, a string, a []byte, a time.Time (a
 // TIMESTAMP in UTC), a time.Duration, a [vector.Value], a driver.Valuer, or a
-// pointer to or slice of those. A string takes the type that its context needs,
-// so it can stand for a date. An [Expr] is returned as it is, and a [Rel] as [Scalar].
+// pointer to or slice of those. An [Expr] is returned as it is, and a [Rel] as [Scalar].
+//
+// A string takes the type that its context needs, so it can stand for a date or a decimal.
+// An int64 is a BIGINT. Any other integer, like one that is written in SQL, is an INTEGER if it fits.
+// A time.Time keeps its nanoseconds, except beside a timestamp that has none.
 func Lit(value Operand) Expr {
 	switch v := value.(type) {
 	case Expr:
@@ -33,30 +36,80 @@ func Lit(value Operand) Expr {
 		if year := v.Year(); year < -200_000 || year > 200_000 {
 			return failedExpr(fmt.Sprintf("the year %d is out of range", year))
 		}
-		return literal(vector.TimeValue(vector.Timestamp, v.UTC()))
+		return momentLiteral(v.UTC())
 	case time.Duration:
-		return literal(vector.IntervalValue(vector.Duration{Micros: v.Microseconds()}))
+		return literal(vector.IntervalValue(vector.DurationOf(v)))
 	}
-	reflected := reflect.ValueOf(value)
-	if reflected.Kind() == reflect.Pointer && reflected.IsNil() {
-		return Lit(nil)
-	}
-	if valuer, ok := value.(driver.Valuer); ok {
-		inner, err := valuer.Value()
+	value, err := unwrapped(value)
+	switch value.(type) {
+	case nil, time.Time, time.Duration, vector.Value, Expr, Rel, Cases:
 		if err != nil {
 			return failedExpr(err.Error())
 		}
-		if driver.IsValue(inner) {
-			return Lit(inner)
+		return Lit(value)
+	}
+	return literalOfKind(reflect.ValueOf(value))
+}
+
+// Parameter is [Lit] for the value of a statement's parameter. An integer is a BIGINT whatever
+// its size, so that the statement's types, and where it overflows, do not depend on the value.
+func Parameter(value Operand) Expr {
+	value, err := unwrapped(value)
+	if err != nil {
+		return failedExpr(err.Error())
+	}
+	_, isDuration := value.(time.Duration)
+	switch v := reflect.ValueOf(value); {
+	case v.CanInt() && !isDuration:
+		return Lit(v.Int())
+	case v.CanUint() && v.Uint() <= math.MaxInt64:
+		return Lit(int64(v.Uint()))
+	}
+	return Lit(value)
+}
+
+// unwrapped follows pointers, and asks each driver.Valuer for its value.
+func unwrapped(value Operand) (_ Operand, err error) {
+	const deepest = 16
+	for range deepest {
+		v := reflect.ValueOf(value)
+		valuer, isValuer := value.(driver.Valuer)
+		switch isPointer := v.Kind() == reflect.Pointer; {
+		case isPointer && v.IsNil():
+			return nil, nil
+		case isValuer:
+			if value, err = valuer.Value(); err != nil {
+				return nil, err
+			}
+		case isPointer:
+			value = v.Elem().Interface()
+		default:
+			return value, nil
 		}
 	}
-	return literalOfKind(reflected)
+	return nil, fmt.Errorf("a Go %T cannot be a value, since it leads back to itself", value)
+}
+
+func momentLiteral(moment time.Time) Expr {
+	if moment.Nanosecond()%vector.NanosPerMicro == 0 {
+		return literal(vector.TimeValue(vector.Timestamp, moment))
+	}
+	constant := &algebra.Literal{Value: vector.TimeValue(vector.TimestampNano, moment)}
+	return newExpr(otherForm, func(c *clause, _ *node) algebra.Expr {
+		if c.adaptsUnit == nil {
+			c.adaptsUnit = make(map[*algebra.Literal]bool)
+		}
+		c.adaptsUnit[constant] = true
+		return constant
+	})
 }
 
 func literalOfKind(v reflect.Value) Expr {
 	switch kind := v.Kind(); {
 	case kind == reflect.Bool:
 		return literal(vector.BoolValue(v.Bool()))
+	case kind == reflect.Int64:
+		return literal(vector.IntValue(vector.BigInt, v.Int()))
 	case v.CanInt():
 		return literal(wholeNumber(vector.Wide(v.Int())))
 	case v.CanUint():
@@ -72,8 +125,6 @@ func literalOfKind(v reflect.Value) Expr {
 			return Lit(nil)
 		}
 		return literal(vector.BinaryValue(v.Bytes()))
-	case kind == reflect.Pointer && !holdsReferences(v.Type()):
-		return Lit(v.Elem().Interface())
 	case kind == reflect.Slice && !holdsReferences(v.Type()):
 		items := make([]Operand, v.Len())
 		for i := range items {
@@ -84,7 +135,7 @@ func literalOfKind(v reflect.Value) Expr {
 	return failedExpr(fmt.Sprintf("a Go %s cannot be a value", v.Type()))
 }
 
-// holdsReferences reports whether a pointer or slice of this type could lead back to itself.
+// holdsReferences reports whether a slice of this type could lead back to itself.
 func holdsReferences(t reflect.Type) bool {
 	const deepest = 8
 	for range deepest {

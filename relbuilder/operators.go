@@ -5,7 +5,6 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
-	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -45,14 +44,14 @@ func (e Expr) Like(pattern Operand) Expr { return Call("like", e, pattern) }
 // And holds if all conditions do.
 func And(conditions ...Expr) Expr {
 	return newExpr(andForm, func(c *clause, n *node) algebra.Expr {
-		return algebra.And(c.conditions(terms(n))...)
+		return algebra.And(c.shortCircuited(terms(n), false)...)
 	}, slices.Clone(conditions)...)
 }
 
 // Or holds if any condition does.
 func Or(conditions ...Expr) Expr {
 	return newExpr(orForm, func(c *clause, n *node) algebra.Expr {
-		return algebra.Or(c.conditions(terms(n))...)
+		return algebra.Or(c.shortCircuited(terms(n), true)...)
 	}, slices.Clone(conditions)...)
 }
 
@@ -70,10 +69,6 @@ func terms(n *node) []Expr {
 	}
 	slices.Reverse(flat)
 	return flat
-}
-
-func (c *clause) conditions(exprs []Expr) []algebra.Expr {
-	return slice.Map(exprs, c.condition)
 }
 
 // And is e AND other.

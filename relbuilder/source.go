@@ -87,7 +87,7 @@ func (b *Builder) Values(rows ...Operand) Rel {
 		args := make([]function.Arg, len(cells))
 		for j := range columns {
 			for i, row := range cells {
-				args[i] = argOf(row[j])
+				args[i] = c.argOf(row[j])
 			}
 			name := "column" + strconv.Itoa(j+1)
 			t := c.common("the values of "+name, args)

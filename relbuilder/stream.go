@@ -7,6 +7,7 @@ import (
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/streaming"
+	"github.com/rellab-db/rellab/vector"
 )
 
 // Stream is SELECT STREAM. The whole query, with any steps that follow, then reads each table that
@@ -93,7 +94,7 @@ func (r Rel) JoinAsOf(kind JoinKind, versioned Rel, time Expr, on ...Expr) Rel {
 			b.failf("FOR SYSTEM_TIME AS OF needs an inner or left join, with no subquery in its condition")
 		}
 		c := b.clause("FOR SYSTEM_TIME AS OF", &scope{columns: result.columns[:len(result.columns)-len(right.columns)]}, s.outer)
-		at := c.column(c.typed(time, v.from.Type(), "the time of FOR SYSTEM_TIME AS OF"), "")
+		at := c.column(c.versionTime(time, v.from.Type()), "")
 		left := stack(result.plan, c.stages)
 		if v.until != nil {
 			valid := condition.where.And(b.compare(function.OpLe, v.from, at), algebra.Or(algebra.IsNull(v.until), b.compare(function.OpLt, at, v.until)))
@@ -113,6 +114,15 @@ func (r Rel) JoinAsOf(kind JoinKind, versioned Rel, time Expr, on ...Expr) Rel {
 		result.plan = algebra.NewVersionJoin(spec, left, right.plan)
 		return result
 	})
+}
+
+// versionTime binds the time at which versions are looked up, as a value of the type that they are dated with.
+func (c *clause) versionTime(time Expr, t vector.Type) algebra.Expr {
+	if t.IsTimestamp() && !t.HasNanos() {
+		// A version that begins on a whole microsecond is valid for all of that.
+		time = newExpr(otherForm, func(c *clause, n *node) algebra.Expr { return c.wholeMicros(c.expr(n.args[0])) }, time)
+	}
+	return c.typed(time, t, "the time of FOR SYSTEM_TIME AS OF")
 }
 
 // equated returns the columns of right that a condition equates with something of left.

@@ -58,7 +58,7 @@ func (e Expr) All(op Comparison, query Rel) Expr {
 
 func subquery(form form, query Rel, bind func(*clause, *node) algebra.Expr, args ...Expr) Expr {
 	e := newExpr(form, bind, args...)
-	e.query = &query
+	e.query, e.hasQuery = &query, true
 	return e
 }
 
@@ -71,7 +71,7 @@ func (r *relation) values() []algebra.Expr {
 	return values
 }
 
-// inner binds a subquery. What can fail there on a value of this query is NULL for the rows that CASE or COALESCE turn away.
+// inner binds a subquery. What can fail there on a value of this query is NULL for the rows that the guard turns away.
 func (c *clause) inner(query Rel) *relation {
 	right := *c.relation(query, setting{outer: c})
 	outer := right.plan.Props().Outer
@@ -93,8 +93,8 @@ func (c *clause) inner(query Rel) *relation {
 	return &right
 }
 
-// singleRow joins a subquery's one row to each row of the input. Rows that CASE
-// or COALESCE turn away match nothing, and so cannot fail for matching twice.
+// singleRow joins a subquery's one row to each row of the input. Rows that
+// the guard turns away match nothing, and so cannot fail for matching twice.
 func (c *clause) singleRow(query Rel) []algebra.Expr {
 	right := c.inner(query)
 	if len(right.columns) == 0 {
@@ -108,7 +108,7 @@ func (c *clause) singleRow(query Rel) []algebra.Expr {
 	return right.values()
 }
 
-// guarded returns a part of a subquery or of its test, but NULL for the rows that CASE or COALESCE turn away, if it can fail.
+// guarded returns a part of a subquery or of its test, but NULL for the rows that the guard turns away, if it can fail.
 func (c *clause) guarded(operand algebra.Expr) algebra.Expr {
 	if !algebra.CanFail(operand) {
 		return operand

@@ -88,6 +88,9 @@ func (c *clause) windowArguments(name string, args []Expr) (algebra.Expr, algebr
 	time := c.expr(args[0])
 	if !time.Type().IsTimestamp() {
 		time = c.typed(args[0], vector.Timestamp, "the time of "+title)
+	} else if form.kind != algebra.Session {
+		// Windows begin and end on whole microseconds, so those decide which windows a time is in.
+		time = c.wholeMicros(time)
 	}
 	for i, role := range form.lengths {
 		role = "the " + role + " of " + title
@@ -115,10 +118,18 @@ func (c *clause) windowArguments(name string, args []Expr) (algebra.Expr, algebr
 	return time, spec
 }
 
+// wholeMicros rounds a timestamp in nanoseconds down to one in microseconds, and returns any other value as it is.
+func (b *binder) wholeMicros(time algebra.Expr) algebra.Expr {
+	if t := time.Type(); !t.IsTimestamp() || !t.HasNanos() {
+		return time
+	}
+	return b.apply("date_trunc", &algebra.Literal{Value: vector.TextValue("microsecond")}, time)
+}
+
 func (b *binder) micros(length vector.Value, role string) int64 {
 	micros, ok := algebra.Micros(length)
 	if !ok {
-		b.failf("%s must be an interval of days or less, up to a thousand years; for months, group by date_trunc", role)
+		b.failf("%s must be an interval of days or less, in whole microseconds, up to a thousand years; for months, group by date_trunc", role)
 	}
 	return micros
 }

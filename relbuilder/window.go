@@ -197,7 +197,7 @@ func (c *clause) bound(unit algebra.FrameUnit, bound Bound, order []algebra.Sort
 			c.failf("%s must be a number, not %s", role, value.Type)
 		}
 	}
-	if value.IsNull() || value.Type == vector.Interval && value.Interval().Length().Sign() < 0 || value.Type.IsNumeric() && !(value.Float() >= 0) {
+	if value.IsNull() || value.Type == vector.Interval && value.Interval().Nanoseconds().Sign() < 0 || value.Type.IsNumeric() && !(value.Float() >= 0) {
 		c.failf("%s cannot be NULL or negative", role)
 	}
 	var offset algebra.Expr = &algebra.Literal{Value: value}

@@ -2,7 +2,9 @@ package sqlfront
 
 import (
 	"encoding/hex"
+	"strings"
 
+	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/slice"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/sqlfront/ast"
@@ -35,7 +37,7 @@ func (l *Lowering) expr(e ast.Expr) rb.Expr {
 		if n.Number > len(l.Args) {
 			return l.failedExpr(n, "no value is given for parameter %d", n.Number)
 		}
-		return rb.Lit(l.Args[n.Number-1])
+		return rb.Parameter(l.Args[n.Number-1])
 	case *ast.Default:
 		return l.failedExpr(n, "DEFAULT can only be a whole value of INSERT or UPDATE")
 	case *ast.Subquery:
@@ -112,7 +114,18 @@ func (l *Lowering) cast(n *ast.Cast) rb.Expr {
 	if n.Try {
 		convert = rb.Expr.TryCast
 	}
-	value := convert(l.Expr(n.Operand), target).At(l.Origin(n))
+	operand := l.Expr(n.Operand)
+	if literal, ok := n.Operand.(*ast.Literal); ok {
+		switch {
+		case literal.Kind == ast.Number && target.Kind == vector.KindDecimal && strings.ContainsAny(literal.Text, "eE"):
+			// As a double, the number would keep only 17 digits.
+			operand = rb.Lit(vector.TextValue(literal.Text)).At(l.Origin(literal))
+		case literal.Kind == ast.String && target.HasClock() && n.Type.Args == nil && n.Type.Start == n.Start:
+			// A literal such as TIMESTAMP '…' has the precision that its digits need.
+			target = function.Arg{Type: vector.Text, Literal: true, Value: vector.TextValue(literal.Text)}.TypeBeside(target)
+		}
+	}
+	value := convert(operand, target).At(l.Origin(n))
 	if target == vector.Text && len(n.Type.Args) == 1 {
 		return rb.Call("substring", value, 1, n.Type.Args[0])
 	}

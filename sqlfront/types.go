@@ -20,7 +20,7 @@ var typesByName = map[string]vector.Type{
 	"TIMESTAMP": vector.Timestamp, "DATETIME": vector.Timestamp, "TIMESTAMPTZ": vector.TimestampTZ, "TIMESTAMP_LTZ": vector.TimestampTZ,
 }
 
-// Type returns the type that a name stands for.
+// Type returns the type that a name stands for, with any modifier.
 func (l *Lowering) Type(n *ast.Type) (vector.Type, error) {
 	switch {
 	case n.Element != nil:
@@ -33,21 +33,22 @@ func (l *Lowering) Type(n *ast.Type) (vector.Type, error) {
 	}
 	t, known := typesByName[n.Name]
 	const realBits = 24
-	switch takesLength := t.IsBytes() || t.IsTimestamp() || t == vector.Time || n.Name == "FLOAT"; {
+	switch takesLength := t.IsBytes() || t.HasClock() || n.Name == "FLOAT"; {
 	case !known:
 		return t, l.File.Errorf(n.Span, "the type %s is not supported", n.Name)
 	case len(n.Args) > 1 || len(n.Args) == 1 && !takesLength:
 		return t, l.File.Errorf(n.Span, "the type %s does not take these arguments", n.Name)
 	case n.Name == "FLOAT" && len(n.Args) == 1 && n.Args[0] <= realBits:
 		return vector.Real, nil
+	case t.HasClock() && len(n.Args) == 1:
+		return t.WithSecondDigits(n.Args[0]), nil
 	}
 	return t, nil
 }
 
 func (l *Lowering) decimalType(n *ast.Type) (vector.Type, error) {
-	const bareScale = 9
 	if len(n.Args) == 0 {
-		return vector.Decimal(vector.MaxPrecision, bareScale), nil
+		return vector.Numeric, nil
 	}
 	precision, scale := n.Args[0], 0
 	if len(n.Args) > 1 {

@@ -73,6 +73,8 @@ func asShifted(e algebra.Expr) (c *algebra.Column, shift float64) {
 	step, isInterval := stepOf(literal.Value), literal.Type() == vector.Interval
 	if isInterval && c.Type() == vector.Date {
 		step /= vector.MicrosPerDay
+	} else if isInterval && c.Type().HasNanos() {
+		step *= vector.NanosPerMicro
 	} else if !isInterval && !literal.Type().IsNumeric() {
 		return nil, 0
 	}

@@ -65,10 +65,29 @@ type timeQueue struct {
 type timedRow struct {
 	time int64
 	row  int32
+	// nanos is what the time has beyond its whole microseconds.
+	nanos int16
+}
+
+// timedRowAt returns the time at a position of a vector, for the row with some number.
+func timedRowAt(times *vector.Vector, position int, row int32) timedRow {
+	if times.Type.Scale == 0 {
+		return timedRow{time: times.Int(position), row: row}
+	}
+	micros, nanos := vector.SplitNanos(times.Wide(position))
+	return timedRow{micros, row, int16(nanos)}
+}
+
+// inMicros returns a plain vector of times as the clocks count them.
+func inMicros(times *vector.Vector) *vector.Vector {
+	if !times.Type.HasNanos() {
+		return times
+	}
+	return times.InMicros(new(vector.Vector))
 }
 
 func (a timedRow) before(b timedRow) bool {
-	return a.time < b.time || a.time == b.time && a.row < b.row
+	return a.time < b.time || a.time == b.time && (a.nanos < b.nanos || a.nanos == b.nanos && a.row < b.row)
 }
 
 func (q *timeQueue) push(added timedRow) {
@@ -134,8 +153,8 @@ func (w *waiting) accept(input *inlet, in *eval.Batch) push {
 	add, times := w.adding(in), in.Column(input.by)
 	return func() error {
 		first, err := add()
-		for i, time := range times.Get().Ints() {
-			w.queue.push(timedRow{time, first + int32(i)})
+		for i, times := 0, times.Get(); i < times.Len; i++ {
+			w.queue.push(timedRowAt(times, i, first+int32(i)))
 		}
 		return err
 	}

@@ -186,13 +186,13 @@ func (s *feed) stamp(chunk *vector.Chunk) (*vector.Chunk, error) {
 		if err != nil {
 			return slice(chunk, 0, from), fmt.Errorf("the watermark of %s: %w", s.table.Name, err)
 		}
-		times, marks, stamps := values[0], values[1].Ints(), s.stamps[from:]
+		times, marks, stamps := inMicros(values[0]), inMicros(values[1]).Ints(), s.stamps[from:]
 		for row, time := range times.Ints() {
 			if times.IsNull(row) {
 				name := s.table.Columns[s.table.Watermark.Column].Name
 				return slice(chunk, 0, from+row), fmt.Errorf("row %d of the stream %s has no time: %s is NULL", s.rows+int64(from+row)+1, s.table.Name, name)
 			}
-			stamps[row], s.fine = s.watermark, s.fine || time%algebra.Millisecond != 0
+			stamps[row], s.fine = s.watermark, s.fine || time%algebra.Millisecond != 0 || values[0] != times && timedRowAt(values[0], row, 0).nanos != 0
 			if mark := marks[row]; mark > s.watermark && !values[1].IsNull(row) {
 				s.raise(mark)
 			}

@@ -218,7 +218,7 @@ func (in *inlet) admit(r *route, batch *eval.Batch) push {
 	onTime := eval.NewBatch(batch)
 	accept, timeColumn, placeColumn := in.owner.state.accept(in, onTime), batch.Column(in.by), batch.Column(r.place)
 	return func() error {
-		times, places := timeColumn.Get().Ints(), placeColumn.Get().Ints()
+		times, places := inMicros(timeColumn.Get()).Ints(), placeColumn.Get().Ints()
 		in.floors = r.floorsOf(times, places)
 		if in.floors == nil {
 			for _, place := range places {

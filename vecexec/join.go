@@ -121,7 +121,7 @@ func (j *hashJoin) filtersFor(side algebra.Side, filters []runtimeFilter) []runt
 	for _, conjunct := range j.On {
 		if equality, ok := algebra.AsEquality(conjunct, own, other); ok {
 			on = append(on, moveFilters(rest, func(c *algebra.Column) *algebra.Column {
-				if twin, ok := equality.Left.(*algebra.Column); ok && algebra.Equal(c, equality.Right) && twin.Type().Precision <= 18 {
+				if twin, ok := equality.Left.(*algebra.Column); ok && algebra.Equal(c, equality.Right) && !twin.Type().MayBeWide() {
 					return twin
 				}
 				return nil

@@ -88,7 +88,7 @@ func (s *paneState) accept(input *inlet, in *eval.Batch) push {
 	}
 	var touched []*pane
 	return func() error {
-		times := column.Get()
+		times := inMicros(column.Get())
 		if bounds := times.Limits(); bounds.Min == bounds.Max && len(input.floors) == 0 {
 			return add(s.pane(bounds.Min, streaming.Never), nil)
 		}

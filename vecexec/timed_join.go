@@ -73,7 +73,7 @@ func (s *intervalJoin) accept(input *inlet, in *eval.Batch) push {
 
 func (s *joinSide) newRun(chunk *vector.Chunk, floors []int64, matched []bool) *joinRun {
 	run := &joinRun{relation: &relation{chunk, s.columns}, floors: floors, matched: matched}
-	times := run.plain([]*algebra.Column{s.by})[0]
+	times := inMicros(run.plain([]*algebra.Column{s.by})[0])
 	run.times, run.span = times.Ints(), times.Measure()
 	return run
 }
@@ -81,7 +81,7 @@ func (s *joinSide) newRun(chunk *vector.Chunk, floors []int64, matched []bool) *
 // opened queues the rows, if they are yet to be decided.
 func (r *joinRun) opened(side *joinSide) *joinRun {
 	for row := 0; side.undecided && row < r.Len; row++ {
-		r.open.push(timedRow{r.times[row], int32(row)})
+		r.open.push(timedRow{time: r.times[row], row: int32(row)})
 	}
 	return r
 }

@@ -153,7 +153,7 @@ func (r *relation) add(c *algebra.Column, values *vector.Vector) {
 func (s *overState) trim(p *overPartition, times *vector.Vector, bound int64) {
 	first, oldest := int(min(s.reach.First, int64(len(p.rows)))), streaming.Shifted(bound, -s.reach.Micros)
 	to := first
-	for int64(len(p.rows)-to) > s.reach.Last && times.Int(int(p.rows[to])) < oldest {
+	for int64(len(p.rows)-to) > s.reach.Last && timedRowAt(times, int(p.rows[to]), 0).time < oldest {
 		to++
 	}
 	p.rows = slices.Delete(p.rows, first, to)

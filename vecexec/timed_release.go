@@ -170,7 +170,7 @@ func (s *versionState) dropReplaced() {
 func (r *relation) sortedBy(c *algebra.Column) *relation {
 	var queue timeQueue
 	for row, times := 0, r.vector(c); row < r.Len; row++ {
-		queue.push(timedRow{times.Int(row), int32(row)})
+		queue.push(timedRowAt(times, row, int32(row)))
 	}
 	return &relation{take(r.Chunk, queue.popBefore(math.MaxInt64)), r.columns}
 }

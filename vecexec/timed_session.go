@@ -22,6 +22,8 @@ type sessionState struct {
 	keyer keyer
 	// made counts the sessions so far.
 	made int64
+	// gap ends a session. Like the sessions' starts and ends, it is in the unit of the rows' times.
+	gap int64
 }
 
 type session struct {
@@ -48,12 +50,15 @@ func (s *sessionState) accept(input *inlet, in *eval.Batch) push {
 		if err != nil {
 			return err
 		}
+		if s.gap, err = sessionGap(s.window, times.Get()); err != nil {
+			return err
+		}
 		first, err := add()
 		for row, time := range times.Get().Ints() {
 			// closed is the last end that the row cannot reach.
 			closed := time - 1
 			if len(input.floors) > 0 && input.floors[row] != streaming.Never {
-				closed = streaming.After(input.floors[row])
+				closed = s.inTicks(streaming.After(input.floors[row]))
 			}
 			if !s.place(s.keyer.of(key, row), first+int32(row), time, closed) {
 				input.reject(row)
@@ -63,9 +68,15 @@ func (s *sessionState) accept(input *inlet, in *eval.Batch) push {
 	}
 }
 
+// inTicks converts a time of the clock to the unit of the rows' times, or to the nearest end of time.
+func (s *sessionState) inTicks(micros int64) int64 {
+	ticks := ticksPerMicro(s.window.Time)
+	return min(max(micros, streaming.Never/ticks), streaming.Forever/ticks) * ticks
+}
+
 // place puts a row in a session, which it merges with all that it touches. It reports false if that would be closed.
 func (s *sessionState) place(key []byte, row int32, time, closed int64) bool {
-	sessions, end := s.open[string(key)], time+s.window.Size
+	sessions, end := s.open[string(key)], time+s.gap
 	from, _ := slices.BinarySearchFunc(sessions, closed+1, func(a *session, least int64) int { return cmp.Compare(a.end, least) })
 	to := from
 	for to < len(sessions) && sessions[to].start <= end {
@@ -95,7 +106,7 @@ func (s *sessionState) place(key []byte, row int32, time, closed int64) bool {
 
 func (s *sessionState) advance(bounds []int64) error {
 	complete := newAssigner(s.window, eval.NewBatch(nil))
-	for len(s.byEnd) > 0 && s.byEnd[0].queued < bounds[0] {
+	for len(s.byEnd) > 0 && s.byEnd[0].queued < s.inTicks(bounds[0]) {
 		first := s.byEnd[0]
 		if first.rows != nil && first.queued < first.end {
 			first.queued = first.end

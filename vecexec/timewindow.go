@@ -2,6 +2,7 @@ package vecexec
 
 import (
 	"errors"
+	"math"
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
@@ -94,7 +95,7 @@ func (a *assigner) flush(times *vector.Vector) error {
 func (a *assigner) setColumns() error {
 	a.lasts = vector.Sized(a.lasts, len(a.ends))
 	for i, end := range a.ends {
-		a.lasts[i] = end - algebra.Millisecond
+		a.lasts[i] = end - algebra.Millisecond*ticksPerMicro(a.Time)
 	}
 	for i, values := range [...][]int64{a.starts, a.ends, a.lasts} {
 		v := vector.Wrap(a.Time.Type(), vector.Ints, values)
@@ -104,6 +105,21 @@ func (a *assigner) setColumns() error {
 		a.columns[i].Source = v
 	}
 	return nil
+}
+
+// ticksPerMicro returns how many units of a column of times make a microsecond.
+func ticksPerMicro(time *algebra.Column) int64 { return int64(vector.Pow10(int(time.Type().Scale)).Lo) }
+
+// sessionGap returns the gap that ends a session, in the unit of its times. Sessions must end within 64 bits of that unit.
+func sessionGap(r *algebra.TimeWindow, times *vector.Vector) (int64, error) {
+	if !r.Time.Type().HasNanos() {
+		return r.Size, nil
+	}
+	gap, fits := vector.JoinNanos(r.Size, 0).Int64()
+	if !fits || times.Layout == vector.Wides || times.Limits().Max > math.MaxInt64-gap {
+		return 0, errors.New("a session of times in nanoseconds must lie within the years 1677 to 2262; cast the time to TIMESTAMP")
+	}
+	return gap, nil
 }
 
 // sessions sorts the rows of a table by partition and time, and cuts them at the gaps.
@@ -128,8 +144,12 @@ func (e *executor) sessions(r *algebra.TimeWindow, cols algebra.ColSet, out outp
 		return err
 	}
 	a, times := newAssigner(r, eval.NewBatch(nil)), held.rows.vector(r.Time)
+	gap, err := sessionGap(r, times)
+	if err != nil {
+		return err
+	}
 	for from, to := 0, 1; from < len(sorted); to++ {
-		end := times.Int(int(sorted[to-1])) + r.Size
+		end := times.Int(int(sorted[to-1])) + gap
 		if to == len(sorted) || firsts[to] || times.Int(int(sorted[to])) > end {
 			for start := times.Int(int(sorted[from])); from < to; from++ {
 				a.add(sorted[from], start, end)

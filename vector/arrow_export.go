@@ -2,6 +2,7 @@ package vector
 
 import (
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/apache/arrow/go/v17/arrow"
@@ -37,6 +38,14 @@ func (t Type) Arrow() arrow.DataType {
 		return arrow.ListOf(t.Element().Arrow())
 	case KindStruct:
 		return arrow.StructOf(arrowFields(t.Fields())...)
+	}
+	switch t {
+	case TimestampNano:
+		return &arrow.TimestampType{Unit: arrow.Nanosecond}
+	case TimestampTZNano:
+		return &arrow.TimestampType{Unit: arrow.Nanosecond, TimeZone: "UTC"}
+	case TimeNano:
+		return arrow.FixedWidthTypes.Time64ns
 	}
 	return arrowKinds[t.Kind]
 }
@@ -158,12 +167,23 @@ func (v *Vector) arrowValues() ([]byte, error) {
 	case KindInterval:
 		intervals := make([]arrow.MonthDayNanoInterval, v.Len)
 		for i, d := range v.Intervals() {
-			if d.Micros*1000/1000 != d.Micros && !v.IsNull(i) {
+			nanos, fits := d.clock().Int64()
+			if !fits && !v.IsNull(i) {
 				return nil, errArrowInterval
 			}
-			intervals[i] = arrow.MonthDayNanoInterval{Months: d.Months, Days: d.Days, Nanoseconds: d.Micros * 1000}
+			intervals[i] = arrow.MonthDayNanoInterval{Months: d.Months, Days: d.Days, Nanoseconds: nanos}
 		}
 		return arrow.MonthDayNanoIntervalTraits.CastToBytes(intervals), nil
+	}
+	if v.Layout == Wides {
+		counts := make([]int64, v.Len)
+		for i, count := range v.Wides() {
+			var fits bool
+			if counts[i], fits = count.Int64(); !fits && !v.IsNull(i) {
+				return nil, fmt.Errorf("%s is outside the years 1677 to 2262 that Arrow's nanoseconds can count; cast it to %s", v.Value(i), v.Type.InMicros())
+			}
+		}
+		return bytesOf(counts), nil
 	}
 	return intsAs[int64](v, Ints), nil
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/array"
 )
 
-// TypeFromArrow returns the type that holds every value of an Arrow type. Only
-// nanoseconds are lost. A map becomes a list of key and value structs.
+// TypeFromArrow returns the type that holds every value of an Arrow type.
+// A map becomes a list of key and value structs.
 func TypeFromArrow(from arrow.DataType) (Type, error) {
 	switch from := from.(type) {
 	case arrow.ExtensionType:
@@ -23,9 +23,11 @@ func TypeFromArrow(from arrow.DataType) (Type, error) {
 		}
 	case *arrow.TimestampType:
 		if from.TimeZone != "" {
-			return TimestampTZ, nil
+			return inUnit(TimestampTZ, from.Unit), nil
 		}
-		return Timestamp, nil
+		return inUnit(Timestamp, from.Unit), nil
+	case *arrow.Time64Type:
+		return inUnit(Time, from.Unit), nil
 	case arrow.ListLikeType:
 		element, err := TypeFromArrow(from.Elem())
 		return List(element), err
@@ -37,6 +39,13 @@ func TypeFromArrow(from arrow.DataType) (Type, error) {
 		return t, nil
 	}
 	return Null, fmt.Errorf("the Arrow type %s is not supported", from)
+}
+
+func inUnit(t Type, unit arrow.TimeUnit) Type {
+	if unit == arrow.Nanosecond {
+		return t.InNanos()
+	}
+	return t
 }
 
 // FieldsFromArrow applies TypeFromArrow to the fields of a schema or struct.
@@ -59,14 +68,14 @@ var arrowTypes = map[arrow.Type]Type{
 	arrow.FLOAT16: Real, arrow.FLOAT32: Real, arrow.FLOAT64: Double,
 	arrow.STRING: Text, arrow.LARGE_STRING: Text, arrow.STRING_VIEW: Text,
 	arrow.BINARY: Binary, arrow.LARGE_BINARY: Binary, arrow.BINARY_VIEW: Binary, arrow.FIXED_SIZE_BINARY: Binary,
-	arrow.DATE32: Date, arrow.DATE64: Date, arrow.TIME32: Time, arrow.TIME64: Time,
+	arrow.DATE32: Date, arrow.DATE64: Date, arrow.TIME32: Time,
 	arrow.DURATION: Interval, arrow.INTERVAL_MONTHS: Interval,
 	arrow.INTERVAL_DAY_TIME: Interval, arrow.INTERVAL_MONTH_DAY_NANO: Interval,
 }
 
 // FromArrow returns an array as a vector. Signed integers, doubles, dates,
-// microsecond timestamps and the bytes of texts are shared and not copied, so the
-// array's memory must outlive the vector, and must not change.
+// timestamps in their own unit and the bytes of texts are shared and not copied, so
+// the array's memory must outlive the vector, and must not change.
 func FromArrow(from arrow.Array) (*Vector, error) {
 	t, err := TypeFromArrow(from.DataType())
 	if err != nil {
@@ -91,7 +100,7 @@ func FromArrow(from arrow.Array) (*Vector, error) {
 	if v.Layout == Wides {
 		v.Narrow()
 	}
-	if (t == Date || t == Time || t.IsTimestamp()) && !t.Range().Covers(v.Limits()) {
+	if (t == Date || t.HasClock()) && !t.Range().Covers(v.Limits()) {
 		return nil, fmt.Errorf("a value is out of range for %s", t)
 	}
 	return v, nil
@@ -129,6 +138,8 @@ func importValues(t Type, from arrow.Array) (*Vector, error) {
 		})
 		v.Heap = heap
 		return v, err
+	case *array.Duration:
+		return importDurations(from)
 	case *array.StringView:
 		return importTexts(t, from, from.Value)
 	case *array.BinaryView:
@@ -195,25 +206,32 @@ func importTimes(t Type, from arrow.Array) *Vector {
 		})
 	case *array.MonthDayNanoInterval:
 		return compute(t, Intervals, n, func(i int) Duration {
-			return Duration{from.Value(i).Months, from.Value(i).Days, from.Value(i).Nanoseconds / 1000}
+			d, _ := newDuration(int64(from.Value(i).Months), int64(from.Value(i).Days), Wide(from.Value(i).Nanoseconds))
+			return d
 		})
 	}
 	ticks := arrow.GetValues[int64](from.Data(), 1)
 	unit := from.DataType().(arrow.TemporalWithUnit).TimeUnit()
-	switch {
-	case t == Interval:
-		return compute(t, Intervals, n, func(i int) Duration { return Duration{Micros: toMicros(ticks[i], unit)} })
-	case unit == arrow.Microsecond:
+	if unit >= arrow.Microsecond {
 		return Wrap(t, Ints, ticks)
 	}
 	return compute(t, Ints, n, func(i int) int64 { return toMicros(ticks[i], unit) })
 }
 
-// toMicros converts from unit, and gives a value out of every range on overflow.
-func toMicros(ticks int64, unit arrow.TimeUnit) int64 {
-	if unit == arrow.Nanosecond {
-		return FloorDiv(ticks, 1000)
+func importDurations(from *array.Duration) (*Vector, error) {
+	unit := DurationOf(from.DataType().(*arrow.DurationType).Unit.Multiplier())
+	v := New(Interval, from.Len())
+	for i, ticks := range from.DurationValues() {
+		var fits bool
+		if v.Intervals()[i], fits = unit.repeated(int64(ticks)); !fits && !from.IsNull(i) {
+			return nil, fmt.Errorf("a value is out of range for %s", Interval)
+		}
 	}
+	return v, nil
+}
+
+// toMicros converts from seconds or milliseconds, and gives a value out of every range on overflow.
+func toMicros(ticks int64, unit arrow.TimeUnit) int64 {
 	product, _ := Wide(ticks).Mul(Wide(unit.Multiplier().Microseconds()))
 	if micros, fits := product.Int64(); fits {
 		return micros

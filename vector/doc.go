@@ -8,7 +8,7 @@
 // Functions compute on plain vectors only, of which there are few kinds:
 //
 //	BOOLEAN, integers, DATE, TIME, timestamps   Ints
-//	DECIMAL                                     Ints or Wides, scaled
+//	DECIMAL, timestamps in nanoseconds          Ints or Wides, scaled
 //	REAL, DOUBLE                                Floats
 //	TEXT, BINARY                                Spans of Heap
 //	INTERVAL                                    Intervals

@@ -63,11 +63,13 @@ func (v Value) Append(out []byte) []byte {
 	case KindDate:
 		return appendDate(out, v.Int())
 	case KindTime:
-		return appendClock(out, uint64(v.Int()))
+		micros, nanos := v.Clock()
+		return appendClock(out, uint64(micros), uint64(nanos))
 	case KindTimestamp, KindTimestampTZ:
-		days, clock := SplitDay(v.Int())
-		out = appendClock(append(appendDate(out, days), ' '), uint64(clock))
-		if v.Type == TimestampTZ {
+		micros, nanos := v.Clock()
+		days, clock := SplitDay(micros)
+		out = appendClock(append(appendDate(out, days), ' '), uint64(clock), uint64(nanos))
+		if v.Type.Kind == KindTimestampTZ {
 			out = append(out, "+00"...)
 		}
 		return out
@@ -131,12 +133,12 @@ func appendDate(out []byte, date int64) []byte {
 	return appendPadded(out, uint64(day), 2)
 }
 
-func appendClock(out []byte, micros uint64) []byte {
+func appendClock(out []byte, micros, nanos uint64) []byte {
 	out = append(appendPadded(out, micros/MicrosPerHour, 2), ':')
 	out = append(appendPadded(out, micros/MicrosPerMinute%60, 2), ':')
 	out = appendPadded(out, micros/MicrosPerSecond%60, 2)
-	if fraction := micros % MicrosPerSecond; fraction != 0 {
-		out = appendPadded(append(out, '.'), fraction, 6)
+	if fraction := micros%MicrosPerSecond*NanosPerMicro + nanos; fraction != 0 {
+		out = appendPadded(append(out, '.'), fraction, nanoDigits)
 		for out[len(out)-1] == '0' {
 			out = out[:len(out)-1]
 		}
@@ -158,10 +160,10 @@ func appendInterval(out []byte, d Duration) []byte {
 		out = append(out, ' ')
 	}
 	switch {
-	case d.Micros == 0 && len(out) > start:
+	case d.Micros == 0 && d.Nanos == 0 && len(out) > start:
 		return out[:len(out)-1]
-	case d.Micros < 0:
-		return appendClock(append(out, '-'), -uint64(d.Micros))
+	case d.Micros < 0 || d.Nanos < 0:
+		return appendClock(append(out, '-'), -uint64(d.Micros), uint64(-d.Nanos))
 	}
-	return appendClock(out, uint64(d.Micros))
+	return appendClock(out, uint64(d.Micros), uint64(d.Nanos))
 }

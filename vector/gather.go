@@ -19,8 +19,10 @@ func (v *Vector) Gather(source *Vector, rows []int32) {
 		gatherInts(v.Ints(), Data[int32](source), rows)
 	case Ints, Floats, Spans:
 		gatherInts(v.Ints(), source.Ints(), rows)
-	case Wides, Intervals:
+	case Wides:
 		gather(v.Wides(), source.Wides(), rows)
+	case Intervals:
+		gather(v.Intervals(), source.Intervals(), rows)
 	case Fields:
 		v.Children = v.ownChildren()
 		for i, child := range source.Children {
@@ -36,7 +38,7 @@ func (v *Vector) Take(rows []int32) *Vector {
 	return taken
 }
 
-func gather[T bool | Int128](out, values []T, rows []int32) {
+func gather[T bool | Int128 | Duration](out, values []T, rows []int32) {
 	out = out[:len(rows)]
 	for i, row := range rows {
 		out[i] = values[row]

@@ -115,11 +115,15 @@ func (x Int128) Fits(t Type) bool {
 	return !x.Less(low) && !high.Less(x)
 }
 
-// WideRange returns the least and the greatest digits of an exact type.
+// WideRange returns the least and the greatest digits of an exact type, or count of a type of time.
 func (t Type) WideRange() (low, high Int128) {
 	if t.Kind == KindDecimal {
 		high, _ = Pow10(int(t.Precision)).Add(Wide(-1))
 		return high.Neg(), high
+	}
+	if t.MayBeWide() {
+		micros := t.InMicros().Range()
+		return JoinNanos(micros.Min, 0), JoinNanos(micros.Max, NanosPerMicro-1)
 	}
 	bounds := t.Range()
 	return Wide(bounds.Min), Wide(bounds.Max)

@@ -45,8 +45,8 @@ func (v *Vector) AppendKey(key []byte, row int) []byte {
 	case t.IsFloat():
 		return appendSigned(key, FloatKey(v.Floats()[row]))
 	case t == Interval:
-		return appendWide(key, v.Intervals()[row].Length())
-	case t.IsExact():
+		return appendWide(key, v.Intervals()[row].Nanoseconds())
+	case t.IsExact() || t.MayBeWide():
 		return appendWide(key, v.Wide(row))
 	case t.Kind == KindList:
 		span := v.Spans()[row]

@@ -48,10 +48,10 @@ func TryParse(t Type, text string) (Value, bool) {
 		return FloatValue(t, x), err == nil && !strings.ContainsAny(text, "xX_")
 	case t == Date || t.IsTimestamp():
 		return parseMoment(t, text)
-	case t == Time:
+	case t.Kind == KindTime:
 		c := cursor{rest: text}
-		clock := c.timeOfDay()
-		return IntValue(t, clock), c.done()
+		micros, nanos := c.timeOfDay(t.SecondDigits())
+		return ClockValue(t, micros, nanos), c.done()
 	case t == Interval:
 		d, ok := parseInterval(text)
 		return IntervalValue(d), ok
@@ -112,6 +112,23 @@ func ParseDecimal(text string, scale int) (Int128, bool) {
 		x = x.Neg()
 	}
 	return x, ok
+}
+
+// ParseExact reads a number as the narrowest decimal that has all its digits. It reports whether there is one.
+func ParseExact(text string) (Value, bool) {
+	text = strings.TrimSpace(text)
+	mantissa, power, _ := strings.Cut(strings.ToLower(text), "e")
+	_, fraction, _ := strings.Cut(mantissa, ".")
+	exponent, _ := strconv.Atoi(power) // It is 0 if there is none.
+	digits := strings.Replace(strings.TrimLeft(mantissa, "+-"), ".", "", 1)
+	significant := strings.TrimRight(digits, "0")
+	scale := 0
+	if significant != "" {
+		scale = max(len(fraction)-exponent-(len(digits)-len(significant)), 0)
+	}
+	x, ok := ParseDecimal(text, scale)
+	t := Decimal(len(x.Abs().AppendDecimal(nil, 0)), scale)
+	return WideValue(t, x), ok && scale <= MaxPrecision && x.Fits(t)
 }
 
 // cursor reads a value's text from left to right, and remembers any failure.

@@ -3,6 +3,7 @@ package vector
 import (
 	"math"
 	"strings"
+	"time"
 )
 
 // parseMoment reads an ISO 8601 date, then perhaps a time and a zone. As in
@@ -19,10 +20,10 @@ func parseMoment(t Type, text string) (Value, bool) {
 	c.require(c.skip(separator))
 	day := c.number(1, 2)
 	c.require(1 <= month && month <= 12 && 1 <= day && (day <= 28 || day <= DaysInMonth(year, month)))
-	var clock, offset int64
+	var clock, nanos, offset int64
 	if c.skip('T') || c.skip(' ') {
 		c.skipSpaces()
-		clock = c.timeOfDay()
+		clock, nanos = c.timeOfDay(t.SecondDigits())
 		offset = c.zone()
 	}
 	x := DateOf(year, month, day)
@@ -30,33 +31,35 @@ func parseMoment(t Type, text string) (Value, bool) {
 	if t != Date {
 		x = x*MicrosPerDay + clock
 	}
-	if t == TimestampTZ {
+	if t.Kind == KindTimestampTZ {
 		x -= offset
 	}
-	return IntValue(t, x), c.done() && t.Range().Has(x)
+	return ClockValue(t, x, nanos), c.done() && t.InMicros().Range().Has(x)
 }
 
-func (c *cursor) timeOfDay() int64 {
-	micros := c.number(1, 2) * MicrosPerHour
+// timeOfDay rounds to so many digits of a second.
+func (c *cursor) timeOfDay(digits int) (micros, nanos int64) {
+	hours := c.number(1, 2)
 	c.require(c.skip(':'))
-	micros += c.minutesAndSeconds()
-	c.require(micros <= MicrosPerDay)
-	return micros
+	micros, nanos = c.minutesAndSeconds(digits)
+	micros += hours * MicrosPerHour
+	c.require(micros+Bit(nanos > 0) <= MicrosPerDay)
+	return micros, nanos
 }
 
-func (c *cursor) minutesAndSeconds() int64 {
+func (c *cursor) minutesAndSeconds(digits int) (micros, nanos int64) {
 	minutes := c.number(1, 2)
-	var seconds, fraction int64
+	var seconds int64
 	if c.skip(':') {
 		seconds = c.number(1, 2)
 		if c.skip('.') {
-			micros, ok := ParseDecimal("."+c.digits(), 6)
+			fraction, ok := ParseDecimal("."+c.digits(), digits)
 			c.require(ok)
-			fraction = int64(micros.Lo)
+			nanos = int64(fraction.Lo * Pow10(nanoDigits-digits).Lo)
 		}
 	}
 	c.require(minutes < 60 && seconds < 60)
-	return minutes*MicrosPerMinute + seconds*MicrosPerSecond + fraction
+	return minutes*MicrosPerMinute + seconds*MicrosPerSecond + nanos/NanosPerMicro, nanos % NanosPerMicro
 }
 
 // zone reads Z, UTC, +01, +0100 or +01:00, or nothing, as microseconds east of Greenwich.
@@ -95,6 +98,7 @@ var intervalUnits = func() map[string]Duration {
 		"second sec s":         {Micros: MicrosPerSecond},
 		"millisecond msec ms":  {Micros: 1000},
 		"microsecond usec us":  {Micros: 1},
+		"nanosecond nsec ns":   {Nanos: 1},
 	} {
 		for name := range strings.FieldsSeq(names) {
 			units[name] = unit
@@ -138,7 +142,8 @@ func (c *cursor) intervalPart() Duration {
 	whole := c.number(0, 18)
 	if c.skip(':') {
 		c.require(whole < math.MaxInt64/MicrosPerHour)
-		return Duration{Micros: sign * (whole*MicrosPerHour + c.minutesAndSeconds())}
+		micros, nanos := c.minutesAndSeconds(nanoDigits)
+		return Duration{Micros: sign * (whole*MicrosPerHour + micros), Nanos: int16(sign * nanos)}
 	}
 	if c.skip('-') {
 		months := c.number(1, 2)
@@ -157,10 +162,12 @@ func (c *cursor) intervalPart() Duration {
 		name = "day"
 	}
 	unit, known := intervalUnits[name]
-	wholes, fits := unit.Times(float64(sign * whole))
+	wholes, fits := unit.repeated(sign * whole)
 	rest, _ := unit.Times(float64(sign) * fraction.Float(15))
 	if unit.Months > 1 { // a fraction of a year is rounded to months
 		rest = Duration{Months: int32(math.Round(float64(sign) * fraction.Float(15) * float64(unit.Months)))}
+	} else if unit.Months == 0 && unit.Days == 0 && unit.Micros <= MicrosPerSecond { // one of a second keeps its nanoseconds
+		rest = DurationOf(time.Duration(math.Round(float64(sign) * fraction.Float(15) * unit.clock().Float(0))))
 	}
 	part, sumFits := wholes.Add(rest)
 	c.require(known && fits && sumFits)

@@ -12,7 +12,9 @@ import (
 type Type struct {
 	Kind Kind
 	// Precision and Scale count a decimal's digits: all, and after the point.
+	// The Scale of a time or a timestamp counts its digits below a microsecond: see [Type.HasNanos].
 	Precision, Scale uint8
+	modifier         modifier
 	nested           *[]Field
 }
 
@@ -57,7 +59,7 @@ var (
 	Timestamp   = Type{Kind: KindTimestamp}   // microseconds since 1970-01-01
 	TimestampTZ = Type{Kind: KindTimestampTZ} // the same, as an instant in UTC
 	Time        = Type{Kind: KindTime}        // microseconds since midnight
-	Interval    = Type{Kind: KindInterval}
+	Interval    = Type{Kind: KindInterval}    // a Duration, which has nanoseconds
 )
 
 // MaxPrecision is the most digits that a decimal has.
@@ -92,7 +94,7 @@ var fieldLists sync.Map
 func intern(fields []Field) *[]Field {
 	var key strings.Builder
 	for _, f := range fields {
-		fmt.Fprintf(&key, "%q %d %d %d %p,", f.Name, f.Type.Kind, f.Type.Precision, f.Type.Scale, f.Type.nested)
+		fmt.Fprintf(&key, "%q %d %d %d %d %p,", f.Name, f.Type.Kind, f.Type.Precision, f.Type.Scale, f.Type.modifier, f.Type.nested)
 	}
 	own := append([]Field(nil), fields...)
 	kept, _ := fieldLists.LoadOrStore(key.String(), &own)
@@ -125,11 +127,14 @@ func (t Type) IsNumeric() bool { return t.IsExact() || t.IsFloat() }
 // IsBytes reports whether t is TEXT or BINARY.
 func (t Type) IsBytes() bool { return t.Kind == KindText || t.Kind == KindBinary }
 
-// IsTimestamp reports whether t is a timestamp, with or without time zone.
+// IsTimestamp reports whether t is a timestamp, with or without time zone, in either unit.
 func (t Type) IsTimestamp() bool { return t.Kind == KindTimestamp || t.Kind == KindTimestampTZ }
 
 // IsNested reports whether t is a list or a struct.
 func (t Type) IsNested() bool { return t.Kind == KindList || t.Kind == KindStruct }
+
+// MayBeWide reports whether a value of t may need more than 64 bits, so that its vector is in Wides.
+func (t Type) MayBeWide() bool { return t.Precision > 18 || t.IsTimestamp() && t.HasNanos() }
 
 // Alike reports whether equal values of t and u have equal bits, so that they
 // compare without a cast: any two integers, say, or decimals of one scale.
@@ -149,9 +154,12 @@ func (t Type) AsDecimal() Type {
 // that every date is also a timestamp.
 const maxDays = 100_000_000
 
-// Range returns the limits of a type that is held in Ints. For a decimal of over
-// 18 digits they are the limits of int64.
+// Range returns the limits of a type that is held in Ints. For one that
+// may be wide they are the limits of int64.
 func (t Type) Range() Bounds {
+	if t.MayBeWide() {
+		return BigInt.Range()
+	}
 	switch t.Kind {
 	case KindNull, KindBoolean:
 		return Between(0, 1)
@@ -166,11 +174,10 @@ func (t Type) Range() Bounds {
 	case KindTimestamp, KindTimestampTZ:
 		return Between(-maxDays*MicrosPerDay, (maxDays+1)*MicrosPerDay-1)
 	case KindTime:
-		return Between(0, MicrosPerDay)
+		return Between(0, MicrosPerDay*int64(Pow10(int(t.Scale)).Lo))
 	case KindDecimal:
-		if limit, ok := Pow10(int(t.Precision)).Int64(); ok {
-			return Between(1-limit, limit-1)
-		}
+		limit := int64(Pow10(int(t.Precision)).Lo)
+		return Between(1-limit, limit-1)
 	}
 	return Between(math.MinInt64, math.MaxInt64)
 }
@@ -185,12 +192,16 @@ func (k Kind) String() string { return kindNames[k] }
 
 // String returns the type as SQL spells it.
 func (t Type) String() string {
-	switch t.Kind {
-	case KindDecimal:
+	switch {
+	case t == Numeric:
+		return "NUMERIC"
+	case t.Kind == KindDecimal:
 		return fmt.Sprintf("DECIMAL(%d,%d)", t.Precision, t.Scale)
-	case KindList:
+	case t.HasClock() && t.SecondDigits() != microDigits:
+		return fmt.Sprintf("%s(%d)", t.Kind, t.SecondDigits())
+	case t.Kind == KindList:
 		return t.Element().String() + "[]"
-	case KindStruct:
+	case t.Kind == KindStruct:
 		var fields []string
 		for _, f := range t.Fields() {
 			fields = append(fields, f.Name+" "+f.Type.String())

@@ -13,6 +13,7 @@ import (
 type Value struct {
 	Type  Type
 	valid bool
+	nanos int16 // of an interval, whose other parts fill bits
 	bits  Int128
 	text  string
 	items []Value
@@ -55,25 +56,25 @@ func BinaryValue(bytes []byte) Value { return Value{Type: Binary, valid: true, t
 
 // IntervalValue returns an INTERVAL.
 func IntervalValue(d Duration) Value {
-	return WideValue(Interval, Int128{uint64(d.Micros), int64(d.Months)<<32 | int64(uint32(d.Days))})
+	return Value{Type: Interval, valid: true, nanos: d.Nanos, bits: Int128{uint64(d.Micros), int64(d.Months)<<32 | int64(uint32(d.Days))}}
 }
 
 // TimeValue returns a value of a date or time type. A TIMESTAMPTZ takes the
 // instant, and the others take what the clock shows in the moment's own zone.
 func TimeValue(t Type, moment time.Time) Value {
-	if t == TimestampTZ {
-		return IntValue(t, moment.UnixMicro())
+	micros, nanos := moment.UnixMicro(), int64(moment.Nanosecond()%NanosPerMicro)
+	if t.Kind != KindTimestampTZ {
+		_, offset := moment.Zone()
+		micros += int64(offset) * MicrosPerSecond
 	}
-	_, offset := moment.Zone()
-	micros := moment.UnixMicro() + int64(offset)*MicrosPerSecond
 	days, clock := SplitDay(micros)
-	switch t {
-	case Date:
+	switch t.Kind {
+	case KindDate:
 		return IntValue(t, days)
-	case Time:
-		return IntValue(t, clock)
+	case KindTime:
+		return ClockValue(t, clock, nanos)
 	}
-	return IntValue(t, micros)
+	return ClockValue(t, micros, nanos)
 }
 
 // NestedValue returns a list of items, or a struct with items as its fields.
@@ -104,7 +105,7 @@ func (v Value) Text() string { return v.text }
 
 // Interval returns an INTERVAL.
 func (v Value) Interval() Duration {
-	return Duration{Months: int32(v.bits.Hi >> 32), Days: int32(v.bits.Hi), Micros: int64(v.bits.Lo)}
+	return Duration{Months: int32(v.bits.Hi >> 32), Days: int32(v.bits.Hi), Micros: int64(v.bits.Lo), Nanos: v.nanos}
 }
 
 // Time returns a date or time, in UTC. A TIME is on the first of January 1970.
@@ -112,7 +113,8 @@ func (v Value) Time() time.Time {
 	if v.Type == Date {
 		return time.UnixMicro(v.Int() * MicrosPerDay).UTC()
 	}
-	return time.UnixMicro(v.Int()).UTC()
+	micros, nanos := v.Clock()
+	return time.UnixMicro(micros).Add(time.Duration(nanos)).UTC()
 }
 
 // Items returns a list's elements or a struct's fields.
@@ -143,7 +145,7 @@ func (v Value) Footprint() int {
 // Identical reports whether two values have the same type and the same bits.
 // Unlike SQL's =, it holds for two NULLs, and not for 0 and -0.
 func (v Value) Identical(w Value) bool {
-	return v.Type == w.Type && v.valid == w.valid && v.bits == w.bits && v.text == w.text &&
+	return v.Type == w.Type && v.valid == w.valid && v.bits == w.bits && v.nanos == w.nanos && v.text == w.text &&
 		slices.EqualFunc(v.items, w.items, Value.Identical)
 }
 
@@ -177,7 +179,7 @@ func (v Value) Compare(w Value) int {
 	case v.Type.IsNested():
 		return slices.CompareFunc(v.items, w.items, Value.Compare)
 	case v.Type == Interval:
-		return v.Interval().Length().Compare(w.Interval().Length())
+		return v.Interval().Nanoseconds().Compare(w.Interval().Nanoseconds())
 	}
 	return v.bits.Compare(w.bits)
 }
@@ -222,7 +224,7 @@ func FromValues(t Type, values ...Value) *Vector {
 // SetValues fills v with values, which have v's type or are NULL.
 func (v *Vector) SetValues(values []Value) {
 	layout := v.Type.Layout()
-	if v.Type.Kind == KindDecimal {
+	if v.Type.MayBeWide() {
 		layout = Wides
 	}
 	v.Reset(layout, len(values))
@@ -240,17 +242,17 @@ func (v *Vector) SetValues(values []Value) {
 			v.Ints()[i] = value.Int()
 		}
 	}
-	switch v.Type.Kind {
-	case KindDecimal:
+	switch {
+	case layout == Wides:
 		v.Narrow()
-	case KindList:
+	case v.Type.Kind == KindList:
 		var elements []Value
 		for i, value := range values {
 			v.Spans()[i] = NewSpan(len(elements), len(value.items))
 			elements = append(elements, value.items...)
 		}
 		v.Children[0].SetValues(elements)
-	case KindStruct:
+	case v.Type.Kind == KindStruct:
 		for f, child := range v.Children {
 			column := make([]Value, len(values))
 			for i, value := range values {

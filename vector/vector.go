@@ -74,9 +74,9 @@ const (
 )
 
 // Size returns the bytes that one row takes.
-func (l Layout) Size() int { return [...]int{1, 2, 4, 8, 16, 8, 8, 16, 0}[l] }
+func (l Layout) Size() int { return [...]int{1, 2, 4, 8, 16, 8, 8, 24, 0}[l] }
 
-// Layout returns the plain layout of a type. A decimal may also be in Wides.
+// Layout returns the plain layout of a type. One that [Type.MayBeWide] may also be in Wides.
 func (t Type) Layout() Layout {
 	switch t.Kind {
 	case KindReal, KindDouble:

@@ -37,7 +37,7 @@ func randomValue(random *rand.Rand, t Type) Value {
 	case t.IsFloat():
 		return FloatValue(t, []float64{0, math.Inf(-1), math.Inf(1), random.NormFloat64(), 1e20}[random.IntN(5)])
 	case t == Interval:
-		return IntervalValue(Duration{random.Int32N(30) - 15, random.Int32N(60) - 30, random.Int64N(1e12) - 5e11})
+		return IntervalValue(Duration{Months: random.Int32N(30) - 15, Days: random.Int32N(60) - 30, Micros: random.Int64N(1e12) - 5e11})
 	case t.IsNested():
 		fields := t.Fields()
 		if t.Kind == KindList {

@@ -40,12 +40,12 @@ func Value(t vector.Type, cell any) (vector.Value, error) {
 	case time.Time:
 		if t == vector.Text {
 			return vector.TextValue(cell.Format(time.RFC3339Nano)), nil
-		} else if t == vector.Date || t == vector.Time || t.IsTimestamp() {
+		} else if t == vector.Date || t.HasClock() {
 			return vector.TimeValue(t, cell), nil
 		}
 	case time.Duration:
 		if t == vector.Interval {
-			return vector.IntervalValue(vector.Duration{Micros: cell.Microseconds()}), nil
+			return vector.IntervalValue(vector.DurationOf(cell)), nil
 		}
 	case []byte:
 		if t == vector.Binary {
@@ -92,10 +92,7 @@ func parseExact(t vector.Type, text string) (vector.Value, error) {
 	if !fits || !digits.Fits(t) {
 		return vector.Value{}, fmt.Errorf("%q is no %s", text, t)
 	}
-	mantissa, power, _ := strings.Cut(strings.ToLower(text), "e")
-	whole, fraction, _ := strings.Cut(mantissa, ".")
-	exponent, _ := strconv.Atoi(power) // It is 0 if there is none.
-	if significant := strings.TrimRight(whole+fraction, "0"); len(significant)-len(whole)-exponent > int(t.Scale) && significant != "" {
+	if exact, ok := vector.ParseExact(text); !ok || exact.Type.Scale > t.Scale {
 		return vector.Value{}, fmt.Errorf("%s has more digits after the point than %s holds", text, t)
 	}
 	return vector.WideValue(t, digits), nil

@@ -89,7 +89,7 @@ func scalarStore(from vector.Type, t reflect.Type) func(vector.Value, reflect.Va
 	switch zero := reflect.Zero(t); {
 	case t.Kind() == reflect.Interface && t.NumMethod() == 0,
 		t.Kind() == reflect.Bool && from == vector.Boolean,
-		t == timeType && (from == vector.Date || from == vector.Time || from.IsTimestamp()):
+		t == timeType && (from == vector.Date || from.HasClock()):
 		return convert
 	case isBytes(t) && from.IsBytes():
 		return func(value vector.Value, target reflect.Value) bool {
@@ -103,8 +103,7 @@ func scalarStore(from vector.Type, t reflect.Type) func(vector.Value, reflect.Va
 		}
 	case t == durationType && from == vector.Interval:
 		return func(value vector.Value, target reflect.Value) bool {
-			nanoseconds, _ := value.Interval().Length().Mul(vector.Wide(1000))
-			return value.Interval().Months == 0 && storeInteger(nanoseconds, target)
+			return value.Interval().Months == 0 && storeInteger(value.Interval().Nanoseconds(), target)
 		}
 	case (zero.CanInt() || zero.CanUint()) && from.IsExact():
 		return func(value vector.Value, target reflect.Value) bool {
@@ -144,7 +143,7 @@ func Natural(value vector.Value) any {
 		return value.Float()
 	case t == vector.Binary:
 		return []byte(value.Text())
-	case t == vector.Date || t == vector.Time || t.IsTimestamp():
+	case t == vector.Date || t.HasClock():
 		return value.Time()
 	}
 	return value.String()

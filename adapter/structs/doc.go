@@ -6,6 +6,9 @@
 //	Birth time.Time `rellab:"born,date"` // or timestamptz, or time; the default is a TIMESTAMP in UTC
 //	Notes string    `rellab:"-"`         // not a column
 //
+// In a slice, a field of time is a TIMESTAMP(9) if one of its values has nanoseconds. In a stream, whose
+// values cannot be seen in advance, it is if it has the option timestamp(9).
+//
 // A db tag does the same. A nil pointer and an invalid sql.Null value are NULL, a slice is a list,
 // a []byte is BINARY, a time.Duration is an INTERVAL, and a struct is a struct.
 //

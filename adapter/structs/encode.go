@@ -17,7 +17,28 @@ func Encode(slice any) ([]vector.Field, []*vector.Chunk, error) {
 	if rows.Kind() != reflect.Slice || !isRecord(pointee(rows.Type().Elem())) {
 		return nil, nil, fmt.Errorf("need a slice of structs, not %T", slice)
 	}
-	rowType, encode, err := encoderOf(rows.Type().Elem(), "", nil)
+	u := &units{needsNanos: make(map[int]bool)}
+	for {
+		if fields, chunks, err := u.encodeAll(rows); !errors.Is(err, errNeedsNanos) {
+			return fields, chunks, err
+		}
+	}
+}
+
+// units decides which fields of time count nanoseconds. Those of a slice do if a value has any.
+// The rows of a stream cannot be seen in advance, so there only a field with the tag option does.
+type units struct {
+	// needsNanos has such fields by their numbers, in the order in which they are met. It is nil for a stream.
+	needsNanos map[int]bool
+	met        int
+}
+
+// errNeedsNanos makes Encode start again, with one more field in nanoseconds.
+var errNeedsNanos = errors.New("a time has nanoseconds")
+
+func (u *units) encodeAll(rows reflect.Value) ([]vector.Field, []*vector.Chunk, error) {
+	u.met = 0
+	rowType, encode, err := u.encoderOf(rows.Type().Elem(), "", nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -45,7 +66,7 @@ func Encoder[T any]() (vector.Type, func(T) (vector.Value, error), error) {
 	if !isRecord(pointee(t)) {
 		return vector.Null, nil, fmt.Errorf("need a struct, not %s", t)
 	}
-	rowType, encode, err := encoderOf(t, "", nil)
+	rowType, encode, err := new(units).encoderOf(t, "", nil)
 	return rowType, func(row T) (vector.Value, error) {
 		value, err := encode(reflect.ValueOf(&row).Elem())
 		if err == nil && value.IsNull() {
@@ -80,23 +101,24 @@ var scalarTypes = map[reflect.Kind]vector.Type{
 
 var timeTypes = map[string]vector.Type{
 	"": vector.Timestamp, "timestamp": vector.Timestamp, "timestamptz": vector.TimestampTZ, "date": vector.Date, "time": vector.Time,
+	"timestamp(9)": vector.TimestampNano, "timestamptz(9)": vector.TimestampTZNano, "time(9)": vector.TimeNano,
 }
 
 // encoderOf returns the SQL type of a Go type, which lies within the enclosing ones, and its conversion.
-func encoderOf(t reflect.Type, option string, enclosing []reflect.Type) (vector.Type, encoder, error) {
+func (u *units) encoderOf(t reflect.Type, option string, enclosing []reflect.Type) (vector.Type, encoder, error) {
 	if slices.Contains(enclosing, t) {
 		return vector.Null, nil, fmt.Errorf("%s contains itself", t)
 	}
 	enclosing = append(enclosing, t)
 	switch {
 	case t == timeType:
-		return timeEncoder(option)
+		return u.timeEncoder(option)
 	case t == durationType:
 		return vector.Interval, func(v reflect.Value) (vector.Value, error) {
-			return vector.IntervalValue(vector.Duration{Micros: time.Duration(v.Int()).Microseconds()}), nil
+			return vector.IntervalValue(vector.DurationOf(time.Duration(v.Int()))), nil
 		}, nil
 	case t.Kind() == reflect.Pointer:
-		sqlType, encode, err := encoderOf(t.Elem(), option, enclosing)
+		sqlType, encode, err := u.encoderOf(t.Elem(), option, enclosing)
 		return sqlType, func(v reflect.Value) (vector.Value, error) {
 			if v.IsNil() {
 				return vector.NullOf(sqlType), nil
@@ -104,7 +126,7 @@ func encoderOf(t reflect.Type, option string, enclosing []reflect.Type) (vector.
 			return encode(v.Elem())
 		}, err
 	case isNullable(t):
-		sqlType, encode, err := encoderOf(t.Field(0).Type, option, enclosing)
+		sqlType, encode, err := u.encoderOf(t.Field(0).Type, option, enclosing)
 		return sqlType, func(v reflect.Value) (vector.Value, error) {
 			if !v.Field(1).Bool() {
 				return vector.NullOf(sqlType), nil
@@ -119,9 +141,9 @@ func encoderOf(t reflect.Type, option string, enclosing []reflect.Type) (vector.
 			return vector.BinaryValue(v.Bytes()), checkLength(v)
 		}, nil
 	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
-		return listEncoder(t, option, enclosing)
+		return u.listEncoder(t, option, enclosing)
 	case t.Kind() == reflect.Struct:
-		return structEncoder(t, enclosing)
+		return u.structEncoder(t, enclosing)
 	}
 	sqlType, known := scalarTypes[t.Kind()]
 	if !known {
@@ -149,11 +171,16 @@ func checkLength(v reflect.Value) error {
 	return nil
 }
 
-func timeEncoder(option string) (vector.Type, encoder, error) {
+func (u *units) timeEncoder(option string) (vector.Type, encoder, error) {
 	sqlType, known := timeTypes[option]
 	if !known {
-		return sqlType, nil, fmt.Errorf("no tag option %q: a time may be date, time, timestamp or timestamptz", option)
+		return sqlType, nil, fmt.Errorf("no tag option %q: a time may be date, time, timestamp or timestamptz, and the last three may be followed by (9)", option)
 	}
+	number := u.met
+	if u.met++; u.needsNanos[number] {
+		sqlType = sqlType.InNanos()
+	}
+	mayNeedNanos := u.needsNanos != nil && sqlType != sqlType.InNanos()
 	limits := vector.Timestamp.Range()
 	first, last := time.UnixMicro(limits.Min+vector.MicrosPerDay), time.UnixMicro(limits.Max-vector.MicrosPerDay)
 	return sqlType, func(v reflect.Value) (vector.Value, error) {
@@ -161,15 +188,19 @@ func timeEncoder(option string) (vector.Type, encoder, error) {
 		if moment.Before(first) || moment.After(last) {
 			return vector.Value{}, fmt.Errorf("%v is out of range for %s", moment, sqlType)
 		}
-		if sqlType == vector.Timestamp {
+		if mayNeedNanos && moment.Nanosecond()%vector.NanosPerMicro != 0 {
+			u.needsNanos[number] = true
+			return vector.Value{}, errNeedsNanos
+		}
+		if sqlType.Kind == vector.KindTimestamp {
 			moment = moment.UTC()
 		}
 		return vector.TimeValue(sqlType, moment), nil
 	}, nil
 }
 
-func listEncoder(t reflect.Type, option string, enclosing []reflect.Type) (vector.Type, encoder, error) {
-	element, encode, err := encoderOf(t.Elem(), option, enclosing)
+func (u *units) listEncoder(t reflect.Type, option string, enclosing []reflect.Type) (vector.Type, encoder, error) {
+	element, encode, err := u.encoderOf(t.Elem(), option, enclosing)
 	list := vector.List(element)
 	return list, func(v reflect.Value) (_ vector.Value, err error) {
 		if err := checkLength(v); err != nil {
@@ -183,7 +214,7 @@ func listEncoder(t reflect.Type, option string, enclosing []reflect.Type) (vecto
 	}, err
 }
 
-func structEncoder(t reflect.Type, enclosing []reflect.Type) (vector.Type, encoder, error) {
+func (u *units) structEncoder(t reflect.Type, enclosing []reflect.Type) (vector.Type, encoder, error) {
 	members, err := membersOf(t)
 	if err != nil {
 		return vector.Null, nil, err
@@ -191,7 +222,7 @@ func structEncoder(t reflect.Type, enclosing []reflect.Type) (vector.Type, encod
 	fields, encoders := make([]vector.Field, len(members)), make([]encoder, len(members))
 	for i, m := range members {
 		fields[i].Name = m.name
-		if fields[i].Type, encoders[i], err = encoderOf(m.goType, m.option, enclosing); err != nil {
+		if fields[i].Type, encoders[i], err = u.encoderOf(m.goType, m.option, enclosing); err != nil {
 			return vector.Null, nil, fmt.Errorf("field %q: %w", m.name, err)
 		}
 	}

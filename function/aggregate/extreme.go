@@ -25,7 +25,7 @@ func extreme(name string, kind function.AggregateKind, t vector.Type, sign int) 
 	f.Traits |= function.IgnoresDuplicates
 	f.NewAccumulator = func() function.Accumulator {
 		switch flip := -vector.Bit(sign < 0); {
-		case t.Precision > 18:
+		case t.MayBeWide():
 			return &wideExtreme{typ: t, flip: flip}
 		case t.IsFloat() || t.Layout() == vector.Ints:
 			return &wordExtreme{typ: t, flip: flip}

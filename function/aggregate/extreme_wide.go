@@ -5,7 +5,7 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// wideExtreme is wordExtreme for decimals that may need 128 bits.
+// wideExtreme is wordExtreme for values that may need 128 bits.
 type wideExtreme struct {
 	typ     vector.Type
 	flip    int64

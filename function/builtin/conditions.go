@@ -39,7 +39,7 @@ func bindNullIf(args []function.Arg) (*function.Scalar, error) {
 	// The result has the first argument's own type, so that is cast only for the comparison.
 	result := args[0].Type
 	if args[0].IsUntyped() {
-		result = left
+		result = left.Unmodified()
 	}
 	cast, err := function.Cast(result, left)
 	if err != nil {
@@ -47,7 +47,7 @@ func bindNullIf(args []function.Arg) (*function.Scalar, error) {
 	}
 	f := library.Kernel(function.MakesNulls|cast.Traits&function.Fails, nil, result, result, right)
 	f.NewKernel = func() function.Kernel {
-		convert, converted := cast.NewKernel(), &vector.Vector{Type: left}
+		convert, converted := cast.NewKernel(), &vector.Vector{Type: cast.Result}
 		compare, equal := function.Compare(function.OpEq, left, right).NewKernel(), &vector.Vector{Type: vector.Boolean}
 		return func(out *vector.Vector, args []*vector.Vector, n int) error {
 			if err := convert(converted, args[:1], n); err != nil {

@@ -52,7 +52,7 @@ func bindArithmetic(op function.Op) func([]function.Arg) (*function.Scalar, erro
 		case a == vector.Null && b == vector.Null:
 			a, b = vector.Integer, vector.Integer
 		case args[0].IsUntyped() || args[1].IsUntyped():
-			a, b, _ = function.Comparable(args[0], args[1])
+			a, b = args[0].TypeBeside(b), args[1].TypeBeside(a)
 		}
 		if !a.IsNumeric() || !b.IsNumeric() {
 			return nil, nil

@@ -37,7 +37,8 @@ func entriesOf[F function.Bound](family *function.Family[F]) []entry {
 	var entries []entry
 	for _, name := range family.Names() {
 		for _, d := range family.Overloads(name) {
-			if !strings.EqualFold(d.Names[0], name) {
+			// Each function of times has a twin in nanoseconds, which the reference does not list again.
+			if !strings.EqualFold(d.Names[0], name) || strings.Contains(d.Usage, "(9)") {
 				continue
 			}
 			i := slices.IndexFunc(entries, func(e entry) bool { return e.doc == d.Doc && slices.Equal(e.names, d.Names) })

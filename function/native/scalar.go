@@ -2,6 +2,7 @@ package native
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/vector"
@@ -143,6 +144,9 @@ func Vector2[A, B, R Value](name string, f func(results []R, a []A, b []B)) *fun
 type loop[R Value] func(out *vector.Vector, results []R, args []*vector.Vector) error
 
 func scalar[R Value](name string, traits function.Traits, params []vector.Type, newLoop func() loop[R]) *function.Scalar {
+	if slices.Contains(params, vector.Timestamp) {
+		traits |= function.TakesNanos
+	}
 	return &function.Scalar{
 		Signature: function.Signature{Name: name, Params: params, Result: TypeOf[R](), Traits: traits | function.Strict | function.Costly},
 		NewKernel: func() function.Kernel {

@@ -9,7 +9,8 @@ import (
 )
 
 // Value is a Go type that stands for a SQL one: BOOLEAN, BIGINT (int and int64),
-// DOUBLE, TEXT, BINARY, TIMESTAMP and INTERVAL.
+// DOUBLE, TEXT, BINARY, TIMESTAMP and INTERVAL. A scalar function that is given a
+// TIMESTAMP(9) sees its nanoseconds, and a time that it returns then keeps them too.
 type Value interface {
 	bool | int | int64 | float64 | string | []byte | time.Time | vector.Duration
 }
@@ -67,7 +68,9 @@ func (c *column[T]) read(v *vector.Vector) []T {
 	case *[]int:
 		convert(*slice, v.Ints(), func(x int64) int { return int(x) })
 	case *[]time.Time:
-		convert(*slice, v.Ints(), func(x int64) time.Time { return time.UnixMicro(x).UTC() })
+		for i := range *slice {
+			(*slice)[i] = vector.WideValue(v.Type, v.Wide(i)).Time()
+		}
 	case *[]string:
 		convert(*slice, v.Spans(), func(s vector.Span) string { return s.In(v.Heap) })
 	case *[][]byte: // a copy, since the function could write to it
@@ -84,13 +87,7 @@ func (c *column[T]) store(out *vector.Vector) error {
 	case *[]int:
 		convert(out.Ints(), *slice, func(x int) int64 { return int64(x) })
 	case *[]time.Time:
-		for i, moment := range *slice {
-			const maxYear = 270_000
-			if year := moment.Year(); (year < -maxYear || year > maxYear) && !out.IsNull(i) {
-				return function.Overflow(moment.String(), out.Type)
-			}
-			out.Ints()[i] = vector.TimeValue(out.Type, moment).Int()
-		}
+		return storeTimes(out, *slice)
 	case *[]string:
 		return storeTexts(out, *slice, func(text string) string { return text })
 	case *[][]byte:
@@ -103,6 +100,21 @@ func convert[From, To any](to []To, from []From, f func(From) To) {
 	for i, x := range from {
 		to[i] = f(x)
 	}
+}
+
+func storeTimes(out *vector.Vector, moments []time.Time) error {
+	const maxYear = 270_000
+	nulls := out.Nulls
+	out.Reset(vector.Wides, len(moments))
+	out.Nulls = nulls
+	for i, moment := range moments {
+		if year := moment.Year(); (year < -maxYear || year > maxYear) && !out.IsNull(i) {
+			return function.Overflow(moment.String(), out.Type)
+		}
+		out.Wides()[i] = vector.TimeValue(out.Type, moment).Wide()
+	}
+	out.Narrow()
+	return nil
 }
 
 func storeTexts[T string | []byte](out *vector.Vector, texts []T, asString func(T) string) error {

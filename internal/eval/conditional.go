@@ -142,7 +142,7 @@ func (b *Batch) namingCase(call *algebra.Call) evaluator {
 
 func (b *Batch) coalesce(call *algebra.Call) evaluator {
 	if last, ok := call.Args[len(call.Args)-1].(*algebra.Literal); ok && len(call.Args) == 2 && !last.Value.IsNull() {
-		if t := call.Type(); t.IsFloat() || t.Layout() == vector.Ints && t.Precision <= 18 {
+		if t := call.Type(); t.IsFloat() || t.Layout() == vector.Ints && !t.MayBeWide() {
 			return b.withDefault(call.Args[0], last.Value)
 		}
 	}

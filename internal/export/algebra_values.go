@@ -123,7 +123,7 @@ func (s symbols) call(c *algebra.Call, write func(algebra.Expr) string) string {
 	}
 	switch op := c.Fn.Op; {
 	case op == function.OpCast:
-		return cast(args[0], c.Type())
+		return cast(args[0], c.Fn.Target)
 	case op == function.OpCase:
 		return caseOf(args)
 	case op == function.OpIn:

@@ -16,12 +16,16 @@ func (g *golang) column(l label) string { return invoke("rb.Col", goName(l.table
 
 func (g *golang) typeName(t vector.Type) string {
 	g.usesTypes = true
-	switch t.Kind {
-	case vector.KindDecimal:
+	switch {
+	case t == vector.Numeric:
+		return "vector.Numeric"
+	case t.HasClock() && t.SecondDigits() != t.InMicros().SecondDigits():
+		return fmt.Sprintf("%s.WithSecondDigits(%d)", g.typeName(t.InMicros()), t.SecondDigits())
+	case t.Kind == vector.KindDecimal:
 		return fmt.Sprintf("vector.Decimal(%d, %d)", t.Precision, t.Scale)
-	case vector.KindList:
+	case t.Kind == vector.KindList:
 		return invoke("vector.List", g.typeName(t.Element()))
-	case vector.KindStruct:
+	case t.Kind == vector.KindStruct:
 		var fields []string
 		for _, field := range t.Fields() {
 			fields = append(fields, fmt.Sprintf("vector.Field{Name: %q, Type: %s}", field.Name, g.typeName(field.Type)))
@@ -69,7 +73,7 @@ func (g *golang) call(c *algebra.Call, write func(algebra.Expr) string) string {
 	case op == function.OpNot || op == function.OpAnd || op == function.OpOr:
 		return invoke("rb."+c.Fn.Name[:1]+strings.ToLower(c.Fn.Name[1:]), args...)
 	case op == function.OpCast:
-		return args[0] + "." + invoke("Cast", g.typeName(c.Type()))
+		return args[0] + "." + invoke("Cast", g.typeName(c.Fn.Target))
 	case op == function.OpCase:
 		return goCases(args)
 	case c.Fn.Name == "struct_extract":

@@ -18,6 +18,11 @@ func (p *parser) dataType() vector.Type {
 	switch {
 	case name == "STRING":
 		t = vector.Text
+	case name == "NUMERIC":
+		t = vector.Numeric
+	case t.HasClock() && p.accept("("):
+		t = t.WithSecondDigits(p.size())
+		p.expect(")")
 	case name == "STRUCT":
 		p.expect("(")
 		t = vector.Struct(list(p.scanner, func() vector.Field { return vector.Field{Name: p.name().Text, Type: p.dataType()} })...)
@@ -35,13 +40,16 @@ func (p *parser) dataType() vector.Type {
 
 func (p *parser) decimalType(start int) vector.Type {
 	p.expect("(")
-	sizes := list(p.scanner, func() int {
-		size, _ := strconv.Atoi(numeral.FindString(p.rest()))
-		p.number()
-		return size
-	})
+	sizes := list(p.scanner, p.size)
 	if p.expect(")"); len(sizes) != 2 || sizes[1] < 0 || sizes[0] < max(sizes[1], 1) || sizes[0] > vector.MaxPrecision {
 		p.failAt(start, p.end, "a decimal has 1 to %d digits, and at most as many after the point", vector.MaxPrecision)
 	}
 	return vector.Decimal(sizes[0], sizes[1])
+}
+
+// size reads a count of digits.
+func (p *parser) size() int {
+	size, _ := strconv.Atoi(numeral.FindString(p.rest()))
+	p.number()
+	return size
 }

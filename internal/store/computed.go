@@ -14,7 +14,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// computed is the source of a table some of whose columns are declared as name AS expression.
+// computed is the source of a table some of whose columns are declared as name AS expression,
+// or with a type such as TIMESTAMP(0), to which the values that are read must be rounded.
 type computed struct {
 	// stored reads the other columns.
 	stored *algebra.Scan
@@ -24,9 +25,18 @@ type computed struct {
 
 func isComputed(column *ast.ColumnDefinition) bool { return column.Computed != nil }
 
+// isRounded reports whether a column is declared with fewer digits of a second than are read.
+func (c change) isRounded(column *ast.ColumnDefinition) bool {
+	if isComputed(column) {
+		return false
+	}
+	t, _ := c.Type(column.Type) // An error is reported when the column is made.
+	return t.HasClock() && t != t.Unmodified()
+}
+
 // addComputed gives a table with computed columns all its columns, and its source.
 func (c change) addComputed(table *catalog.Table, n *ast.CreateTable) (err error) {
-	first := n.Columns[slices.IndexFunc(n.Columns, isComputed)]
+	first := n.Columns[max(slices.IndexFunc(n.Columns, isComputed), 0)]
 	stored := &catalog.Table{Name: table.Name}
 	if stored.Columns, _, err = c.declaredColumns(n.Columns); err != nil {
 		return err
@@ -41,6 +51,8 @@ func (c change) addComputed(table *catalog.Table, n *ast.CreateTable) (err error
 	for i, column := range n.Columns {
 		if items[i] = c.Expr(&ast.Column{Span: column.Name.Span, Name: ast.Name{column.Name}}); isComputed(column) {
 			items[i] = c.Expr(column.Computed)
+		} else if t, _ := c.Type(column.Type); c.isRounded(column) {
+			items[i] = items[i].Cast(t)
 		}
 		items[i] = items[i].As(column.Name.Name)
 	}
@@ -57,6 +69,9 @@ func (c change) addComputed(table *catalog.Table, n *ast.CreateTable) (err error
 		source.values = append(source.values, item.Expr)
 	}
 	table.Columns, table.Source = catalog.ColumnsOf(algebra.Fields(plan.Props().Output)), source
+	for i, column := range n.Columns {
+		table.Columns[i].NotNull = column.NotNull && !isComputed(column)
+	}
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func (c change) createTable(n *ast.CreateTable) (int64, error) {
 	if n.Query != nil {
 		content, err = c.tableContent(n)
 		table.Columns = catalog.ColumnsOf(content.fields)
-	} else if slices.ContainsFunc(n.Columns, isComputed) {
+	} else if slices.ContainsFunc(n.Columns, isComputed) || pathOf(n) != nil && slices.ContainsFunc(n.Columns, c.isRounded) {
 		err = c.addComputed(table, n)
 	} else {
 		table.Columns, defaults, err = c.declaredColumns(n.Columns)
@@ -171,17 +172,36 @@ func (c change) declaredColumns(definitions []*ast.ColumnDefinition) (columns []
 		if err != nil {
 			return nil, nil, err
 		}
-		value := rb.Lit(vector.NullOf(t))
+		column := declaredColumn(n, t)
+		value := rb.Lit(vector.NullOf(column.Type))
 		if n.Default != nil {
-			value = c.Expr(n.Default).Cast(t).At(c.Origin(n.Default))
+			value = c.Expr(n.Default).Cast(assignedType(column)).At(c.Origin(n.Default))
 			if _, err := c.Build(c.ctx, c.Store.Builder.Values(rb.Row(value))); err != nil {
 				return nil, nil, err
 			}
 		}
-		columns, defaults = append(columns, catalog.Column{Name: n.Name.Name, Type: t, NotNull: n.NotNull}), append(defaults, value)
+		columns, defaults = append(columns, column), append(defaults, value)
 	}
 	return columns, defaults, nil
 }
+
+// declaredColumn returns a column of a type that may have a modifier. A column has one scale
+// for all its rows, so one of NUMERIC refuses a number that has more digits after the point.
+func declaredColumn(n *ast.ColumnDefinition, t vector.Type) catalog.Column {
+	column := catalog.Column{Name: n.Name.Name, Type: t.Unmodified(), NotNull: n.NotNull}
+	if t != column.Type {
+		column.Declared = t.MapLeaves(func(leaf vector.Type) vector.Type {
+			if leaf == vector.Numeric {
+				return leaf.Lossless()
+			}
+			return leaf
+		})
+	}
+	return column
+}
+
+// assignedType returns the target of the cast that a value undergoes to be stored in a column.
+func assignedType(column catalog.Column) vector.Type { return cmp.Or(column.Declared, column.Type) }
 
 func (c change) createView(n *ast.CreateView) error {
 	target, skip, err := c.vacancy(n.Name, n.OrReplace, n.IfNotExists)

@@ -59,7 +59,11 @@ func (t target) fieldsAt(positions []int) []vector.Field {
 
 // append adds rows that have the columns at some positions. The others get their defaults.
 func (c change) append(t target, positions []int, input rb.Rel, at ast.Node) (int64, error) {
-	input = input.Conform(t.fieldsAt(positions)...).At(c.Origin(at))
+	fields := t.fieldsAt(positions)
+	for i, position := range positions {
+		fields[i].Type = assignedType(t.Columns[position])
+	}
+	input = input.Conform(fields...).At(c.Origin(at))
 	if len(positions) < len(t.Columns) || !slices.IsSorted(positions) {
 		items := make([]rb.Expr, len(t.Columns))
 		for position := range items {
@@ -114,7 +118,7 @@ func (c change) update(n *ast.Update) (int64, error) {
 	}
 	for i, position := range positions {
 		e := n.Set[i].Value
-		value := c.value(t, position, e).PerRow().Cast(t.Columns[position].Type).At(c.Origin(e))
+		value := c.value(t, position, e).PerRow().Cast(assignedType(t.Columns[position])).At(c.Origin(e))
 		items[position] = rb.When(items[width], value).Else(items[position])
 	}
 	marked := c.scan(t, n.Alias).Extend(c.chosen(n.Where).As("is updated"))

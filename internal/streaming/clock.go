@@ -13,7 +13,8 @@ const (
 	Forever = math.MaxInt64
 )
 
-// Clock tells how far a column that only moves forward has come.
+// Clock tells how far a column that only moves forward has come. It counts microseconds, and
+// the times of a column in nanoseconds are rounded down to those.
 type Clock struct {
 	// Span is the length of the steps in which the column moves, or 0 if it moves smoothly.
 	Span int64

@@ -140,6 +140,8 @@ func (c Clocks) ofCall(call *algebra.Call) *Clock {
 	switch name, standard := call.Fn.Name, call.Fn.Traits.Has(function.Standard); {
 	case call.Fn.Op == function.OpCast && (call.Type() == vector.Date || call.Args[0].Type() == vector.Date && call.Type().IsTimestamp()):
 		moving = 0
+	case call.Fn.Op == function.OpCast && call.Type().IsTimestamp() && call.Fn.Traits.Has(function.Monotonic): // It rounds.
+		moving, span = 0, 0
 	case standard && (name == "date_trunc" || name == "date_bin"):
 		span = spanOf(call.Args[0])
 	case (name == "+" || name == "-") && len(call.Args) == 2 && isMonths(call.Args[1]):
@@ -160,9 +162,10 @@ func (c Clocks) ofCall(call *algebra.Call) *Clock {
 	}
 	return clock.cut(span, func(time int64) int64 {
 		at := slices.Clone(args)
-		at[moving] = vector.IntValue(call.Args[moving].Type(), time)
+		at[moving] = vector.ClockValue(call.Args[moving].Type(), time, 0)
 		if value, ok := apply(call.Fn, at); ok {
-			return value.Int()
+			micros, _ := value.Clock()
+			return micros
 		}
 		return Never
 	})
@@ -190,7 +193,7 @@ func asShift(call *algebra.Call) (time algebra.Expr, micros int64, ok bool) {
 	switch {
 	case !call.Type().IsTimestamp():
 	case call.Fn.Op == function.OpCast:
-		return call.Args[0], 0, call.Args[0].Type().IsTimestamp()
+		return call.Args[0], 0, call.Args[0].Type().IsTimestamp() && call.Fn.Traits.Has(function.Lossless)
 	case sign != 0:
 		for i, arg := range call.Args {
 			value, _ := constant(call.Args[1-i])

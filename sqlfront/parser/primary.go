@@ -94,9 +94,9 @@ func (p *Parser) named() ast.Expr {
 	switch {
 	case first.is("INTERVAL") && p.startsIntervalValue():
 		return p.interval(name.Start)
-	case p.token.is("("):
+	case p.token.is("(") && !p.continuesPreciseLiteral(&first):
 		return p.call(name)
-	case !name.Quoted && p.continuesTypedLiteral(&first):
+	case p.token.is("(") || !name.Quoted && p.continuesTypedLiteral(&first):
 		target := p.typeNamed(name)
 		if p.token.kind != stringToken {
 			p.Expected("text in single quotes")
@@ -124,6 +124,17 @@ func (p *Parser) continuesTypedLiteral(first *token) bool {
 		}
 	}
 	return p.token.kind == stringToken || first.is("DOUBLE") && p.token.is("PRECISION")
+}
+
+// continuesPreciseLiteral tells the parenthesis of TIMESTAMP(3) '…' from that of a call.
+func (p *Parser) continuesPreciseLiteral(first *token) bool {
+	if !first.is("TIMESTAMP") && !first.is("TIMESTAMPTZ") && !first.is("TIME") {
+		return false
+	}
+	digits := p.peek()
+	closing := p.scan(digits.End)
+	after := p.scan(closing.End)
+	return digits.kind == numberToken && closing.is(")") && (after.kind == stringToken || after.is("WITH") || after.is("WITHOUT"))
 }
 
 func (p *Parser) startsIntervalValue() bool {

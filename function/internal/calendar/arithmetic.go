@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/internal/library"
@@ -16,19 +17,25 @@ func addArithmetic(s library.Scalars) {
 	date, interval, integer := vector.Date, vector.Interval, vector.BigInt
 	s.Add("-", "The days from the second date to the first.", library.Typed(native.Func2("", func(a, b int64) int64 { return a - b }), vector.Integer, date, date))
 	for _, t := range [...]vector.Type{vector.Timestamp, vector.TimestampTZ, vector.Time} {
-		move := shift
+		move, fine := shift, t.InNanos()
 		if t == vector.Time {
 			move = shiftClock
 		}
-		s.Add("-", "The time between.", library.Typed(overflowing(native.Checked2("", between)), interval, t, t))
-		s.Add("+", "Later by an interval. A month from the 31st ends on the month's last day.", commuting(move, t, t, interval)...)
-		s.Add("-", "Earlier by an interval.", library.Typed(overflowing(native.Checked2("", subtracting(move))), t, t, interval))
+		s.Add("-", "The time between.", library.Typed(overflowing(native.Func2("", between)), interval, t, t),
+			library.Typed(overflowing(native.Func2("", differenceOfNanos(between))), interval, fine, fine))
+		s.Add("+", "Later by an interval. A month from the 31st ends on the month's last day.",
+			slices.Concat(commuting(move, t, t, interval), commuting(moveOfNanos(move), fine, fine, interval))...)
+		s.Add("-", "Earlier by an interval.", library.Typed(overflowing(native.Checked2("", subtracting(move))), t, t, interval),
+			library.Typed(overflowing(native.Checked2("", subtracting(moveOfNanos(move)))), fine, fine, interval))
 	}
 	s.Add("+", "So many days later.", commuting(addDays, date, date, integer)...)
 	s.Add("-", "So many days earlier.", library.Typed(overflowing(native.Checked2("", func(date, days int64) (int64, error) { return addDays(date, -days) })), date, date, integer))
 	s.Add("+", "A date at a time of day.", commuting(func(date, clock int64) (int64, error) {
 		return within(vector.Timestamp, date*vector.MicrosPerDay+clock)
 	}, vector.Timestamp, date, vector.Time)...)
+	s.Add("+", "A date at a time of day.", commuting(func(day time.Time, nanos int64) (time.Time, error) {
+		return day.Add(time.Duration(nanos)), nil
+	}, vector.TimestampNano, date, vector.TimeNano)...)
 	s.Add("+", "The sum of intervals.", overflowing(native.Checked2("", addIntervals)))
 	s.Add("-", "The difference of intervals, or the negation of one.", overflowing(native.Checked2("", subtracting(addIntervals))),
 		overflowing(native.Checked1("", func(d vector.Duration) (vector.Duration, error) { return scale(d, -1) })))
@@ -42,10 +49,14 @@ func addArithmetic(s library.Scalars) {
 			return library.ByValue(function.Strict|function.MayOverflow, makeInterval, interval, params[:len(args)]...), nil
 		})
 	for _, t := range timestamps {
-		s.Add("date_add", "Later by an interval.", library.Typed(overflowing(native.Checked2("", shift)), t, t, interval))
-		s.Add("age", "The first less the second, in years, months and days.", library.Typed(native.Func2("", age), interval, t, t))
+		fine := t.InNanos()
+		s.Add("date_add", "Later by an interval.", library.Typed(overflowing(native.Checked2("", shift)), t, t, interval),
+			library.Typed(overflowing(native.Checked2("", moveOfNanos(shift))), fine, fine, interval))
+		s.Add("age", "The first less the second, in years, months and days.", library.Typed(native.Func2("", age), interval, t, t),
+			library.Typed(native.Func2("", differenceOfNanos(age)), interval, fine, fine))
 		s.Add("date_bin", "The start of the bin that has the second argument, among bins as long as the first that start at the third.",
-			library.Typed(library.Failing(native.Checked3("", bin)), t, interval, t, t))
+			library.Typed(library.Failing(native.Checked3("", bin)), t, interval, t, t),
+			onWholeMicros(library.Typed(library.Failing(native.Checked3("", bin)), t, interval, fine, t)))
 	}
 }
 
@@ -73,6 +84,9 @@ func addDays(date, days int64) (int64, error) {
 
 func shift(moment int64, d vector.Duration) (int64, error) {
 	const shortestMonth = 28
+	if d.Nanos != 0 {
+		return 0, errNanos
+	}
 	date, clock := vector.SplitDay(moment)
 	if d.Months != 0 {
 		year, month, day := vector.Civil(date)
@@ -92,15 +106,18 @@ func shift(moment int64, d vector.Duration) (int64, error) {
 var allDates, allMoments = vector.Date.Range(), vector.Timestamp.Range()
 
 func shiftClock(clock int64, d vector.Duration) (int64, error) {
+	if d.Nanos != 0 {
+		return 0, errNanos
+	}
 	_, clock = vector.SplitDay(clock + d.Micros%vector.MicrosPerDay)
 	return clock, nil
 }
 
-func between(a, b int64) (vector.Duration, error) {
+func between(a, b int64) vector.Duration {
 	// The distance may need the sign's bit too.
 	sign := 1 - 2*vector.Bit(a < b)
 	distance := uint64(sign * (a - b))
-	return vector.Duration{Days: int32(sign * int64(distance/vector.MicrosPerDay)), Micros: sign * int64(distance%vector.MicrosPerDay)}, nil
+	return vector.Duration{Days: int32(sign * int64(distance/vector.MicrosPerDay)), Micros: sign * int64(distance%vector.MicrosPerDay)}
 }
 
 func checked(d vector.Duration, fits bool) (vector.Duration, error) {
@@ -131,13 +148,16 @@ func carry(large, small, size int64) (_, _ int64) {
 }
 
 func justifyHours(d vector.Duration) (vector.Duration, error) {
-	days, micros := carry(int64(d.Days), d.Micros, vector.MicrosPerDay)
-	return checked(vector.Duration{Months: d.Months, Days: int32(days), Micros: micros}, vector.Integer.Range().Has(days))
+	const nanosPerDay = vector.MicrosPerDay * vector.NanosPerMicro
+	days, nanos := carry(int64(d.Days)+d.Micros/vector.MicrosPerDay, d.Micros%vector.MicrosPerDay*vector.NanosPerMicro+int64(d.Nanos), nanosPerDay)
+	justified := vector.DurationOf(time.Duration(nanos))
+	justified.Months, justified.Days = d.Months, int32(days)
+	return checked(justified, vector.Integer.Range().Has(days))
 }
 
 func justifyDays(d vector.Duration) (vector.Duration, error) {
 	months, days := carry(int64(d.Months), int64(d.Days), 30)
-	return checked(vector.Duration{Months: int32(months), Days: int32(days), Micros: d.Micros}, vector.Integer.Range().Has(months))
+	return checked(vector.Duration{Months: int32(months), Days: int32(days), Micros: d.Micros, Nanos: d.Nanos}, vector.Integer.Range().Has(months))
 }
 
 func makeInterval(args []vector.Value) (_ vector.Value, err error) {
@@ -169,11 +189,11 @@ func age(a, b int64) vector.Duration {
 	return vector.Duration{Months: int32(months), Days: int32(days), Micros: micros}
 }
 
-var errStride = errors.New("date_bin needs a positive interval without months or years")
+var errStride = errors.New("date_bin needs a positive interval of whole microseconds, without months or years")
 
 func bin(stride vector.Duration, moment, origin int64) (int64, error) {
 	length, fits := stride.Length().Int64()
-	if stride.Months != 0 || length <= 0 || !fits {
+	if stride.Months != 0 || stride.Nanos != 0 || length <= 0 || !fits {
 		return 0, errStride
 	}
 	distance, _ := vector.Wide(moment).Add(vector.Wide(-origin))

@@ -31,12 +31,15 @@ func Add(r *function.Registry) {
 	s.Add("make_timestamp", "The timestamp of a year, month, day, hour, minute and second.", library.ByValue(function.Strict|function.MayFail, makeTimestamp, vector.Timestamp, integer, integer, integer, integer, integer, vector.Double))
 	s.Add("to_timestamp", "The instant so many seconds after 1970 began.", library.Typed(library.Failing(native.Checked1("", fromEpoch)), vector.TimestampTZ, vector.Double))
 	s.Add("to_timestamp_ltz", "The instant so many units after 1970 began: seconds at a precision of 0, milliseconds at 3.", library.Typed(library.Failing(native.Checked2("", fromEpochUnits)), vector.TimestampTZ, vector.Double, integer))
-	s.Add("last_day", "The last day of the month.", library.Typed(overflowing(native.Checked1("", lastDay)), vector.Date, vector.Timestamp))
+	s.Add("last_day", "The last day of the month.", library.Typed(overflowing(native.Checked1("", lastDay)), vector.Date, vector.Timestamp),
+		onWholeMicros(library.Typed(overflowing(native.Checked1("", lastDay)), vector.Date, vector.TimestampNano)))
 	s.Add("dayname", "The English name of the day of the week.", native.Func1("", func(t time.Time) string { return t.Weekday().String() }))
 	s.Add("monthname", "The English name of the month.", native.Func1("", func(t time.Time) string { return t.Month().String() }))
 	s.Add("timezone", "AT TIME ZONE: what the clock shows in a zone at an instant, or the reverse.",
 		library.Typed(library.Failing(native.Checked2("", clockIn)), vector.Timestamp, vector.Text, vector.TimestampTZ),
-		library.Typed(library.Failing(native.Checked2("", instantIn)), vector.TimestampTZ, vector.Text, vector.Timestamp))
+		library.Typed(library.Failing(native.Checked2("", instantIn)), vector.TimestampTZ, vector.Text, vector.Timestamp),
+		library.Typed(library.Failing(native.Checked2("", zoneOfNanos(clockIn))), vector.TimestampNano, vector.Text, vector.TimestampTZNano),
+		library.Typed(library.Failing(native.Checked2("", zoneOfNanos(instantIn))), vector.TimestampTZNano, vector.Text, vector.TimestampNano))
 }
 
 // timestamps are the types for which a function on timestamps is defined.

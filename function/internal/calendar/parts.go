@@ -30,18 +30,18 @@ func addParts(s library.Scalars) {
 		func(args []function.Arg) (*function.Scalar, error) {
 			unit, err := unitOf(args[0])
 			t := timestampFor(args[1])
-			return library.Kernel(function.Strict|function.Costly, unit.truncate, t, vector.Text, t), err
+			return onWholeMicros(library.Kernel(function.Strict|function.Costly, unit.truncate, t.InMicros(), vector.Text, t)), err
 		})
 	s.Generic("date_diff datediff", "(unit, timestamp, timestamp) → bigint", "How many of the unit's boundaries lie between the two moments.", 3, 3,
 		func(args []function.Arg) (*function.Scalar, error) {
 			unit, err := unitOf(args[0])
 			count := native.Func3("", func(_ string, from, to int64) int64 { return unit.count(to) - unit.count(from) })
-			return library.Typed(count, vector.BigInt, vector.Text, timestampFor(args[1]), timestampFor(args[2])), err
+			return onWholeMicros(library.Typed(count, vector.BigInt, vector.Text, timestampFor(args[1]), timestampFor(args[2]))), err
 		})
 }
 
 func timestampFor(arg function.Arg) vector.Type {
-	if arg.Type == vector.TimestampTZ {
+	if arg.Type.IsTimestamp() {
 		return arg.Type
 	}
 	return vector.Timestamp
@@ -117,6 +117,7 @@ var parts = map[string]part{
 	"second":      clockPart(vector.MicrosPerSecond, withinMinute),
 	"millisecond": clockPart(1000, withinMinute),
 	"microsecond": clockPart(0, withinMinute),
+	"nanosecond":  clockPart(0, func(clock int64) int64 { return withinMinute(clock) * vector.NanosPerMicro }),
 	"epoch": {
 		ofDate: func(date int64) int64 { return date * vector.MicrosPerDay }, ofClock: func(clock int64) int64 { return clock },
 		micros: vector.MicrosPerSecond,
@@ -149,7 +150,7 @@ func (p *part) ofMoments(values []int64, kind vector.Kind, moments []int64) {
 // seconds is an interval's epoch: as in PostgreSQL, a year has 365.25 days and a month 30.
 func seconds(d vector.Duration) float64 {
 	days := 365.25*float64(d.Months/12) + 30*float64(d.Months%12) + float64(d.Days)
-	return 86400*days + float64(d.Micros)/vector.MicrosPerSecond
+	return 86400*days + (float64(d.Micros)+float64(d.Nanos)/vector.NanosPerMicro)/vector.MicrosPerSecond
 }
 
 // bindPart returns a kernel that reads its last argument, so it serves with and without the field's name before that.
@@ -158,13 +159,13 @@ func bindPart(field, source function.Arg) (*function.Scalar, error) {
 	name := strings.NewReplacer("dayofweek", "dow", "dayofyear", "doy").Replace(strings.TrimSuffix(word, "s"))
 	p, known := parts[name]
 	t, result := source.Type, vector.BigInt
-	if t != vector.Date && t != vector.Time && t != vector.Interval {
+	if t != vector.Date && t.Kind != vector.KindTime && t != vector.Interval {
 		t = timestampFor(source)
 	}
 	switch {
 	case !isLiteral || !known:
 		return nil, fmt.Errorf("the field must be a constant, one of %s", strings.Join(slices.Sorted(maps.Keys(parts)), ", "))
-	case t == vector.Time && p.ofClock == nil, t == vector.Interval && p.ofInterval == nil && name != "epoch":
+	case t.Kind == vector.KindTime && p.ofClock == nil, t == vector.Interval && p.ofInterval == nil && name != "epoch":
 		return nil, fmt.Errorf("%s has no field %s", t, name)
 	case p.micros != 0:
 		result = vector.Double
@@ -174,7 +175,7 @@ func bindPart(field, source function.Arg) (*function.Scalar, error) {
 		in, values := args[len(args)-1], out.Ints()
 		switch {
 		case t != vector.Interval:
-			p.ofMoments(values, t.Kind, in.Ints())
+			p.ofMoments(values, t.Kind, in.InMicros(new(vector.Vector)).Ints())
 		case name == "epoch":
 			for row, d := range in.Intervals() {
 				out.Floats()[row] = seconds(d)
@@ -185,8 +186,15 @@ func bindPart(field, source function.Arg) (*function.Scalar, error) {
 				values[row] = p.ofInterval(d)
 			}
 		}
+		for row := 0; name == "nanosecond" && row < n; row++ {
+			values[row] += nanosAt(in, row)
+		}
 		for row := 0; p.micros != 0 && row < n; row++ {
-			out.Floats()[row] = float64(values[row]) / p.micros
+			if nanos := nanosAt(in, row); nanos == 0 {
+				out.Floats()[row] = float64(values[row]) / p.micros
+			} else {
+				out.Floats()[row] = (float64(values[row])*vector.NanosPerMicro + float64(nanos)) / (p.micros * vector.NanosPerMicro)
+			}
 		}
 		return nil
 	}, result, vector.Text, t), nil
@@ -200,7 +208,7 @@ func unitOf(arg function.Arg) (unit, error) {
 	d, known := vector.IntervalUnit(word)
 	u := unit{months: int64(d.Months), micros: int64(d.Days)*vector.MicrosPerDay + d.Micros}
 	switch {
-	case !known:
+	case !known || d.Nanos != 0:
 		return u, fmt.Errorf("the unit must be a constant such as 'year', 'month', 'week', 'day' or 'hour', not %q", word)
 	case d.Months >= 1200: // centuries start with the year 1
 		u.origin = 12

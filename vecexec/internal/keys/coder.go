@@ -22,7 +22,7 @@ type codebook struct {
 }
 
 func newCodebook(types ...vector.Type) *codebook {
-	return &codebook{wide: slices.ContainsFunc(types, func(t vector.Type) bool { return t.Precision > 18 })}
+	return &codebook{wide: slices.ContainsFunc(types, vector.Type.MayBeWide)}
 }
 
 // numbered returns the texts that have codes.

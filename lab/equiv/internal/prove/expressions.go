@@ -86,7 +86,7 @@ func asDays(call *algebra.Call) algebra.Expr {
 		return nil
 	}
 	cast := algebra.As(call.Args[0], function.OpCast)
-	if cast == nil || cast.Args[0].Type() != vector.Date || span.Interval().Months != 0 || span.Interval().Micros != 0 {
+	if cast == nil || cast.Args[0].Type() != vector.Date || span.Interval() != (vector.Duration{Days: span.Interval().Days}) {
 		return nil
 	}
 	signature := function.Signature{Name: call.Fn.Name, Params: []vector.Type{vector.Date, vector.Integer}, Result: vector.Date, Traits: function.Strict}

@@ -229,7 +229,7 @@ func (p *proof) call(fn *function.Scalar, args []value) value {
 	// Arithmetic makes equal numbers of 0 and -0, or fails on both.
 	isArithmetic := fn.Result.IsNumeric() && slices.Contains([]function.Op{function.OpAdd, function.OpSubtract, function.OpMultiply, function.OpDivide, function.OpCast}, fn.Op)
 	respectsEquality := !slices.ContainsFunc(params, func(t vector.Type) bool { return !algebra.EqualMeansIdentical(t) && (!isArithmetic || !t.IsFloat()) })
-	name := fmt.Sprint(fn.Name, params, fn.Result)
+	name := fmt.Sprint(fn.Name, params, fn.Result, fn.Target, fn.Target.IsLossless())
 	for _, c := range fn.Constants {
 		name += " " + c.SQL()
 	}
