@@ -23,7 +23,7 @@ const (
 var errFinding = errors.New("there is a finding")
 
 func main() {
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, _ := signal.NotifyContext(context.Background(), endingSignals()...)
 	signal.Ignore(syscall.SIGPIPE) // A closed pipe is then an error, after which the work can clean up.
 	// Work that heeds an interrupt has time to clean up. A blocked read or write would never end.
 	context.AfterFunc(ctx, func() {
@@ -31,6 +31,15 @@ func main() {
 		os.Exit(exitError)
 	})
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// endingSignals returns those that stop the work, and let it clean up. Under nohup a hangup stays ignored.
+func endingSignals() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
 }
 
 // run runs the command and returns its exit code.

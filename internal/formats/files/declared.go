@@ -184,13 +184,18 @@ func conformed(v *vector.Vector, to catalog.Column) (*vector.Vector, error) {
 	} else if v.Type == to.Type {
 		return v, nil
 	}
-	result := &vector.Vector{Type: to.Type}
-	cast, err := function.Cast(v.Type, to.Type)
-	if err == nil {
-		err = cast.NewKernel()(result, []*vector.Vector{v.Plain(&vector.Vector{Type: v.Type})}, v.Len)
-	}
+	result, err := cast(v, to.Type)
 	if err != nil {
 		return nil, fmt.Errorf("column %q: %w", to.Name, err)
 	}
 	return result, nil
+}
+
+func cast(v *vector.Vector, to vector.Type) (*vector.Vector, error) {
+	conversion, err := function.Cast(v.Type, to)
+	if err != nil {
+		return nil, err
+	}
+	result := &vector.Vector{Type: to}
+	return result, conversion.NewKernel()(result, []*vector.Vector{v.Plain(&vector.Vector{Type: v.Type})}, v.Len)
 }

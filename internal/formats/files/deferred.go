@@ -35,7 +35,7 @@ func openDeferred(ctx context.Context, format Format, files []datafile.File) ([]
 			sample = append(sample, table)
 		}
 	}
-	if model.Columns = widest(sample); slices.ContainsFunc(model.Columns, func(c catalog.Column) bool { return c.Type == vector.Null }) { // Only another file can tell its type.
+	if model.Columns = widest(sample); slices.ContainsFunc(model.Columns, func(c catalog.Column) bool { return isUntyped(c.Type) }) {
 		return format.open(ctx, slice.Map(files, func(file datafile.File) string { return file.Path }), Options{})
 	}
 	tables := make([]*catalog.Table, len(files))
@@ -57,6 +57,11 @@ func openDeferred(ctx context.Context, format Format, files []datafile.File) ([]
 		}
 	}
 	return tables, nil
+}
+
+// isUntyped reports whether a type, or a part of it, is that of NULLs alone, so that only another file can tell it.
+func isUntyped(t vector.Type) bool {
+	return t == vector.Null || slices.ContainsFunc(t.Fields(), func(f vector.Field) bool { return isUntyped(f.Type) })
 }
 
 // A deferred source is opened by its first scan.

@@ -211,7 +211,7 @@ func (l *lazy) load(ctx context.Context) (*catalog.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := addPartitions(l.path, paths, tables); err != nil {
+	if err := addPartitions(l.path, paths, tables, l.options); err != nil {
 		return nil, err
 	}
 	table, err := unite(l.name, paths, tables)

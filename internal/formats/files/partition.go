@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab/catalog"
-	"github.com/rellab-db/rellab/internal/formats/csv"
 	"github.com/rellab-db/rellab/internal/formats/datafile"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -44,40 +43,15 @@ func unescaped(text string) string {
 	return text
 }
 
-// A keyGuess finds the type of a partition key's values.
-type keyGuess struct {
-	csv.Guesser
-	booleans, others bool
-}
-
-func (g *keyGuess) add(value string) {
-	isBoolean := strings.EqualFold(value, "true") || strings.EqualFold(value, "false")
-	g.booleans, g.others = g.booleans || isBoolean, g.others || !isBoolean
-	g.Add([]byte(value))
-}
-
-func (g *keyGuess) result() vector.Type {
-	if g.booleans && !g.others {
-		return vector.Boolean
-	}
-	return g.Type()
-}
-
 // addPartitions gives the tables of files a column for each partition key that is not a column of theirs.
-func addPartitions(root string, paths []string, tables []*catalog.Table) error {
+func addPartitions(root string, paths []string, tables []*catalog.Table, options Options) error {
 	keys := make([][]partitionKey, len(paths))
-	guesses := map[string]*keyGuess{}
 	for i, path := range paths {
 		keys[i] = partitionKeys(root, path)
-		for _, key := range keys[i] {
-			name := strings.ToLower(key.name)
-			if guesses[name] == nil {
-				guesses[name] = new(keyGuess)
-			}
-			if !key.null {
-				guesses[name].add(key.value)
-			}
-		}
+	}
+	types, err := keyTypes(paths, keys, options)
+	if err != nil {
+		return err
 	}
 	for i, table := range tables {
 		source := partition{file: table.Source, width: len(table.Columns)}
@@ -85,9 +59,8 @@ func addPartitions(root string, paths []string, tables []*catalog.Table) error {
 			if slices.ContainsFunc(table.Columns, func(c catalog.Column) bool { return strings.EqualFold(c.Name, key.name) }) {
 				continue
 			}
-			value := vector.NullOf(guesses[strings.ToLower(key.name)].result())
+			value := vector.NullOf(types[strings.ToLower(key.name)])
 			if !key.null {
-				var err error
 				if value, err = vector.Parse(value.Type, key.value); err != nil {
 					return fmt.Errorf("%s: %w", paths[i], err)
 				}

@@ -2,7 +2,6 @@ package files
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -27,55 +27,33 @@ func savePartitioned(path string, fields []vector.Field, options Options, produc
 	if err := options.allow(path); err != nil {
 		return err
 	}
-	if err := checkReplaceable(path, options.Overwrite); err != nil {
-		return err
+	target, _, err := resolve(path)
+	if err == nil {
+		_, err = listReplaceable(target, options.Overwrite)
 	}
-	// The folder that is written and the one that it replaces are both in here, to be removed at the end.
-	work := filepath.Join(filepath.Dir(path), ".rellab-"+rand.Text())
-	if err := os.Mkdir(work, 0o777); err != nil {
+	if err != nil {
 		return cannotSave(path, err)
 	}
-	keep := false
-	defer func() {
-		if !keep {
-			_ = os.RemoveAll(work) // What is left is hidden, and no part of a table.
-		}
-	}()
-	p.root = filepath.Join(work, "new")
+	work, err := newStaging(filepath.Dir(target))
+	if err != nil {
+		return cannotSave(path, err)
+	}
+	defer work.remove()
+	p.root = filepath.Join(work.path, "new")
 	if err := errors.Join(os.Mkdir(p.root, 0o777), produce(p.write), p.finishPart()); err != nil {
 		return err
 	}
-	old := filepath.Join(work, "old")
-	if err := os.Rename(path, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := saveKeyTypes(p.root, p.fieldsAt(p.keys), p.spellings); err != nil {
 		return cannotSave(path, err)
 	}
-	if err := os.Rename(p.root, path); err != nil {
-		if back := os.Rename(old, path); back != nil && !errors.Is(back, fs.ErrNotExist) {
-			keep = true
-			return errors.Join(err, back)
-		}
-		return cannotSave(path, err)
+	old, err := listReplaceable(target, options.Overwrite) // A file may have been added meanwhile.
+	if err == nil {
+		err = old.passAccess(p.root)
 	}
-	return nil
-}
-
-// checkReplaceable refuses a folder with anything in it, unless that is partitions and they are to be overwritten.
-func checkReplaceable(path string, overwrite bool) error {
-	children, err := os.ReadDir(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case err != nil:
-		return cannotSave(path, err)
-	case len(children) > 0 && !overwrite:
-		return fmt.Errorf("cannot save to %s: the folder is not empty; set the option overwrite to replace it", path)
+	if err == nil {
+		err = work.replaceFolder(p.root, target)
 	}
-	for _, child := range children {
-		if !child.IsDir() || !strings.Contains(child.Name(), "=") {
-			return fmt.Errorf("cannot save to %s: the folder has %s, which is no partition", path, child.Name())
-		}
-	}
-	return nil
+	return cannotSave(path, err)
 }
 
 // A partitioner writes rows to the file of their partition.
@@ -84,6 +62,8 @@ type partitioner struct {
 	root         string
 	fields       []vector.Field
 	keys, stored []int // positions in fields
+	// spellings has the values of each key so far.
+	spellings []spellingSet
 	// parts counts the files in each folder.
 	parts  map[string]int
 	folder string
@@ -100,7 +80,7 @@ func (p *partitioner) findKeys() error {
 		case p.fields[at].Type.IsNested() || isHidden(p.fields[at].Name):
 			return fmt.Errorf("the column %q cannot name folders: it is nested, or its name would hide them", name)
 		}
-		p.keys = append(p.keys, at)
+		p.keys, p.spellings = append(p.keys, at), append(p.spellings, spellingSet{})
 	}
 	for at := range p.fields {
 		if !slices.Contains(p.keys, at) {
@@ -113,12 +93,13 @@ func (p *partitioner) findKeys() error {
 	return nil
 }
 
+func (p *partitioner) fieldsAt(positions []int) []vector.Field {
+	return slice.Map(positions, func(at int) vector.Field { return p.fields[at] })
+}
+
 func (p *partitioner) write(chunk *vector.Chunk) error {
 	for from, to := 0, 0; from < chunk.Len; from = to {
-		differs := func(key int) bool {
-			a, b := chunk.Columns[key].Value(from), chunk.Columns[key].Value(to)
-			return a.IsNull() != b.IsNull() || !a.IsNull() && a.Compare(b) != 0
-		}
+		differs := func(key int) bool { return !chunk.Columns[key].Value(from).Identical(chunk.Columns[key].Value(to)) }
 		for to < chunk.Len && !slices.ContainsFunc(p.keys, differs) {
 			to++
 		}
@@ -138,13 +119,16 @@ func (p *partitioner) write(chunk *vector.Chunk) error {
 	return nil
 }
 
+// folderOf returns the folder of a row, and records the values of its keys.
 func (p *partitioner) folderOf(chunk *vector.Chunk, row int) string {
 	escape := func(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
 	folder := p.root
-	for _, at := range p.keys {
+	for i, at := range p.keys {
 		value := hiveNull
 		if column := chunk.Columns[at]; !column.IsNull(row) {
-			if value = escape(column.Value(row).String()); value == hiveNull || value == "NULL" {
+			spelling := column.Value(row).String()
+			p.spellings[i][spelling] = true
+			if value = escape(spelling); value == hiveNull || value == "NULL" {
 				value = fmt.Sprintf("%%%X%s", value[0], value[1:])
 			}
 		}
@@ -157,16 +141,15 @@ func (p *partitioner) startPart(folder string) (err error) {
 	if err := errors.Join(p.finishPart(), os.MkdirAll(folder, 0o777)); err != nil {
 		return err
 	}
-	if p.file, err = os.Create(filepath.Join(folder, fmt.Sprintf("part-%d.%s", p.parts[folder], p.options.Format))); err != nil {
+	name := filepath.Join(folder, fmt.Sprintf("part-%d.%s", p.parts[folder], p.options.Format))
+	if p.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("the file system does not tell the partition %s from another, as when they differ only in letter case", filepath.Base(folder))
+	} else if err != nil {
 		return err
 	}
 	p.folder = folder
 	p.parts[folder]++
-	fields := make([]vector.Field, len(p.stored))
-	for i, at := range p.stored {
-		fields[i] = p.fields[at]
-	}
-	writer, err := p.options.newWriter(p.file, fields)
+	writer, err := p.options.newWriter(p.file, p.fieldsAt(p.stored))
 	if err == nil {
 		p.writer = writer
 	}

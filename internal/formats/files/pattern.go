@@ -20,10 +20,9 @@ func isPattern(path string) bool {
 func glob(pattern string) ([]string, error) {
 	above, below, deep := strings.Cut("/"+filepath.ToSlash(pattern), "/**/")
 	if !deep {
-		matches, err := filepath.Glob(pattern)
-		return slices.DeleteFunc(matches, isHidden), err
+		return globVisible(pattern)
 	}
-	roots, err := filepath.Glob(filepath.Clean(strings.TrimPrefix(above+"/.", "/")))
+	roots, err := globVisible(filepath.Clean(strings.TrimPrefix(above+"/.", "/")))
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +47,22 @@ func glob(pattern string) ([]string, error) {
 	return matches, nil
 }
 
+// globVisible is [filepath.Glob], in which a hidden name matches only a part of the pattern that begins as it does.
+func globVisible(pattern string) ([]string, error) {
+	matches, err := filepath.Glob(pattern)
+	return slices.DeleteFunc(matches, func(match string) bool {
+		match = filepath.Clean(match)
+		for rest := filepath.Clean(pattern); rest != filepath.Dir(rest); rest, match = filepath.Dir(rest), filepath.Dir(match) {
+			if isHidden(match) && !isHidden(rest) {
+				return true
+			}
+		}
+		return false
+	}), err
+}
+
 // walk calls visit with the path, from root, of each file below it that is not hidden.
+// It follows a link to a folder only if that is named as a partition.
 func walk(root string, visit func(name string) error) error {
 	return fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -58,6 +72,13 @@ func walk(root string, visit func(name string) error) error {
 			return fs.SkipDir
 		case entry.IsDir() || isHidden(name):
 			return nil
+		}
+		if path := filepath.Join(root, name); entry.Type() == fs.ModeSymlink && strings.Contains(entry.Name(), "=") {
+			if info, err := os.Stat(path); err != nil {
+				return err
+			} else if info.IsDir() {
+				return walk(path, func(below string) error { return visit(name + "/" + below) })
+			}
 		}
 		return visit(name)
 	})

@@ -1,12 +1,10 @@
 package files
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/rellab-db/rellab/internal/formats/csv"
@@ -27,39 +25,34 @@ func Save(path string, fields []vector.Field, options Options, produce func(emit
 	if err := options.allow(path); err != nil {
 		return err
 	}
-	target := path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved
-	}
-	old, _ := os.Stat(target) // There need be none.
-	if old != nil && !old.Mode().IsRegular() {
-		return fmt.Errorf("cannot save to %s: it is not a regular file", path)
-	}
-	temporary := filepath.Join(filepath.Dir(target), ".rellab-"+rand.Text())
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	target, old, err := resolve(path)
 	if err != nil {
 		return cannotSave(path, err)
 	}
-	defer func() {
-		_ = file.Close() // After a success it is closed and renamed already.
-		_ = os.Remove(temporary)
-	}()
+	if old != nil && !old.Mode().IsRegular() {
+		return fmt.Errorf("cannot save to %s: it is not a regular file", path)
+	}
+	file, err := newDraft(filepath.Dir(target))
+	if err != nil {
+		return cannotSave(path, err)
+	}
+	defer file.discard()
 	if old != nil {
-		if err := file.Chmod(old.Mode().Perm()); err != nil {
-			return err
+		if err := inheritAccess(file.File, old); err != nil {
+			return cannotSave(path, err)
 		}
 	}
 	if err := datafile.Compress(file, path, func(out io.Writer) error { return write(out, fields, options, produce) }); err != nil {
 		return err
 	}
-	if err := errors.Join(file.Sync(), file.Close()); err != nil {
-		return cannotSave(path, err)
-	}
-	return os.Rename(temporary, target)
+	return cannotSave(path, file.publish(target))
 }
 
-// cannotSave names the path that was asked for, in place of a temporary one.
+// cannotSave names the path that was asked for, in place of a temporary one, unless the error is nil.
 func cannotSave(path string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if cause, named := errors.AsType[*fs.PathError](err); named {
 		err = cause.Err
 	}
