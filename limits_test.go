@@ -13,7 +13,6 @@ import (
 	"github.com/rellab-db/rellab/internal/testrows"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/vecexec"
-	"github.com/rellab-db/rellab/vector"
 )
 
 // numbered joins n copies of a text in which # is the copy's number from 1, and @ the number before.
@@ -130,16 +129,12 @@ func TestRunawayQueriesEndAtTheLimit(t *testing.T) {
 	}
 	const large = " FROM t, (SELECT repeat(max(s), 1000000) AS text, string_split(repeat(max(s), 300000), 'v') AS list," +
 		" ARRAY[string_split(repeat(max(s), 300000), 'v')] AS nested FROM t) large"
-	for _, item := range []string{
-		"max(repeat(s, 3000000 + a))", "max(replace(repeat(s, 3000), 'v', repeat(s, 3000)))", "max(CASE WHEN a > 500 THEN text ELSE s END)",
-		"string_agg(text)", "array_agg(list)", "list", "array_agg(nested)",
-	} {
-		if _, err := db.Exec(ctx, "SET memory_limit = '100MB'; SELECT "+item+large); !errors.Is(err, vector.ErrBatchTooLong) {
+	check(db.Exec(ctx, "SET memory_limit = '100MB'"))
+	for _, item := range []string{"max(repeat(s, 30000000 + a))", "max(replace(repeat(s, 3000), 'v', repeat(s, 30000)))", "string_agg(text)", "string_agg(s, text)", "array_agg(list)", "array_agg(nested)"} {
+		_, err := db.Exec(ctx, "SELECT "+item+large)
+		if _, ok := errors.AsType[*vecexec.MemoryError](err); !ok {
 			t.Errorf("%s: %v", item, err)
 		}
-	}
-	if _, err := db.Exec(ctx, "SELECT count(*)"+large+" GROUP BY a, list"); !errors.Is(err, vector.ErrBatchTooLong) {
-		t.Error(err)
 	}
 	// What copies little of a large value is computed, a few rows at a time.
 	if _, rows, err := testrows.Of(ctx, db, "SELECT count_if(substr(text, 4 * a + 1, 4) = 'v999'), sum(length(list[a + 2]))"+large); fmt.Sprint(rows) != "[1000|3000]" {
@@ -154,5 +149,37 @@ func TestRunawayQueriesEndAtTheLimit(t *testing.T) {
 	// A copy is no larger than what it reads, and tables do not count.
 	if _, rows, err := testrows.Of(ctx, db, "CREATE TABLE big AS SELECT * FROM generate_series(1, 3000000); SELECT count(*) FROM big, t WHERE a = 0"); fmt.Sprint(rows) != "[3000000]" {
 		t.Error(rows, err)
+	}
+}
+
+// TestLargeBatchesAreMadeSmaller has queries of which a whole batch would take several times the limit.
+func TestLargeBatchesAreMadeSmaller(t *testing.T) {
+	db := thousandRows()
+	check(db.Exec(ctx, "SET memory_limit = '20MB'"))
+	const shared = " FROM t, (SELECT repeat(max(s), 20000) AS text FROM t) x, (SELECT array_agg(n) AS list FROM range(500, 10500) r(n)) y"
+	for query, want := range map[string]string{
+		"SELECT count(*) FROM t WHERE " + numbered(3000, " AND ", "a + b <> 4 * #"):                               "501",
+		"SELECT count(*) FROM t WHERE " + numbered(3000, " OR ", "a + b = 4 * #"):                                 "499",
+		"SELECT sum(CASE " + numbered(3000, " ", "WHEN a + b = 4 * # THEN 1") + " END) FROM t":                    "499",
+		"SELECT max(greatest(" + numbered(5000, ",", "a + b + #") + ")) FROM t":                                   "6998",
+		"SELECT count(*) FROM t x JOIN t y ON x.a = y.a AND " + numbered(3000, " AND ", "x.b + y.b <> 4 * #"):     "501",
+		"SELECT sum(length(repeat(s, 20000))) FROM t":                                                             "77800000",
+		"SELECT sum(length(lpad(s, 80000))) FROM t":                                                               "80000000",
+		"SELECT count(try(repeat(s, 20000))) FROM t":                                                              "1000",
+		"SELECT sum(length(s || text)), sum(length(CASE WHEN a > 0 THEN text ELSE s END))" + shared:               "80003890|79920002",
+		"SELECT sum(length(replace(s, 'v', text)))" + shared:                                                      "80002890",
+		"SELECT count_if(list > ARRAY[a])" + shared:                                                               "501",
+		"SELECT count_if(a > ANY (list)), count_if(a <= ALL (list)), count_if(a * 0.5 + 1 = ANY (list))" + shared: "499|501|1",
+		"SELECT sum(length(v)) FROM (SELECT s || text AS v" + shared + " ORDER BY a LIMIT 900) z":                 "72003490",
+	} {
+		expectRows(t, db, query, want)
+	}
+}
+
+func TestManyExclusions(t *testing.T) {
+	db := openWith(`CREATE TABLE t AS SELECT n, n * 0.5 AS d, CAST(n / 10.0 AS REAL) AS r, 'v' || n AS s FROM range(100) r(n);
+		INSERT INTO t VALUES (NULL, NULL, NULL, NULL)`)
+	for conjunct, want := range map[string]string{"n <> #": "80", "# <> n": "80", "d <> #": "80", "d <> #.25": "100", "s <> 'v#'": "80", "r <> CAST(#.5 AS REAL)": "91"} {
+		expectRows(t, db, "SELECT count(*) FROM t WHERE "+numbered(20, " AND ", conjunct), want)
 	}
 }

@@ -18,6 +18,9 @@ type Scalar struct {
 	// NewKernel returns the code for one thread. It is nil for the operators that
 	// evaluate their arguments only as needed: AND, OR, CASE, COALESCE and TRY.
 	NewKernel func() Kernel
+	// Allocates is optional, for a function that makes texts or lists. It returns about the bytes that the kernel
+	// would allocate for some plain arguments, so that a call which would pass the memory limit is never made.
+	Allocates func(args []*vector.Vector) int
 }
 
 // Signature is what all kinds of function have in common.

@@ -79,7 +79,7 @@ var (
 
 	decorrelate = phase("decorrelate", engine.BottomUp,
 		subqueries.PullCorrelatedFilter, subqueries.PullCorrelatedProjection,
-		subqueries.SearchList, subqueries.DecorrelateAggregate, subqueries.Decorrelate)
+		subqueries.SearchList, subqueries.CompareWithList, subqueries.DecorrelateAggregate, subqueries.Decorrelate)
 
 	inlineLarge           = phase("inline by cost", engine.WholePlan, sharing.InlineLargeResults)
 	infer                 = phase("infer", engine.Once, filters.InferThroughEqualities, joins.ScreenByScalarSubquery)

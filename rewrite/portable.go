@@ -8,6 +8,7 @@ import (
 	"github.com/rellab-db/rellab/rewrite/rules/limits"
 	"github.com/rellab-db/rellab/rewrite/rules/remote"
 	"github.com/rellab-db/rellab/rewrite/rules/sharing"
+	"github.com/rellab-db/rellab/rewrite/rules/subqueries"
 )
 
 // ExecutorRules returns the names of the rules that add operators or conditions to spare rellab's
@@ -19,5 +20,6 @@ func ExecutorRules() []string {
 		aggregates.DropDeterminedKeys.Name, aggregates.SplitDistinctAggregate.Name, aggregates.AggregateEagerly.Name,
 		limits.PushLimitIntoUnion.Name, limits.PushLimitIntoJoin.Name, limits.LimitExistence.Name, columns.ShareSubexpressions.Name, columns.ComputeBeforeJoin.Name,
 		aggregates.SeparateDistinctAggregates.Name, aggregates.CompareWithExtreme.Name, aggregates.WindowToJoin.Name, aggregates.AggregateThroughJoins.Name, remote.RunAtSource.Name,
+		subqueries.CompareWithList.Name,
 	}
 }

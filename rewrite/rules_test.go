@@ -79,6 +79,11 @@ var cases = map[string][]string{
 		"SELECT b, 6 / (a - 1) = ANY (l), b + 3000000000 = ANY (l) FROM (SELECT a, b, (ARRAY[6, 3, b])[1:a - 1] AS l FROM r LIMIT 99) x",
 		"not: SELECT b < ANY (l) FROM (SELECT b, ARRAY[a] AS l FROM r) x",
 	},
+	"compare-with-list": {
+		"SELECT a, b < ANY (l), b <= ANY (l), b > ALL (l), b >= ALL (l), b <> ANY (l), b > ANY (l), b >= ANY (l) FROM (SELECT a, b, CASE a WHEN 1 THEN ARRAY[a, 2] WHEN 2 THEN ARRAY[c, NULL] WHEN 3 THEN (ARRAY[a])[2:1] END AS l FROM r, (SELECT c FROM s) s LIMIT 99) x",
+		"SELECT b, 6 / (a - 1) > ANY (l), b * 0.5 = ANY (l) FROM (SELECT a, b, (ARRAY[6, 1, b])[1:a - 1] AS l FROM r LIMIT 99) x",
+		"not: SELECT b < ANY (SELECT e + 1 FROM unnest(l) u(e)) FROM (SELECT b, ARRAY[a] AS l FROM r) x",
+	},
 	"pull-correlated-expand": {"SELECT * FROM r, generate_series(1, a) g(n) WHERE n > b", "not: SELECT * FROM r LEFT JOIN generate_series(1, a) g(n) ON TRUE"},
 	"remove-unit-join":       {"SELECT (SELECT a + 1) FROM r", "not: SELECT * FROM r LEFT JOIN (SELECT 1) x ON a = 1"},
 	"decorrelate-aggregate": {

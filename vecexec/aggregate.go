@@ -25,6 +25,10 @@ type aggregation struct {
 
 const aggregateName = "an aggregate"
 
+// stateCopies is how many times the state of groups that cannot be spilled counts. It is copied
+// as it grows, when the workers' states are merged, and to make the result.
+const stateCopies = 4
+
 func (e *executor) aggregate(r *algebra.Aggregate, d demand, out output) error {
 	a := &aggregation{executor: e, AggregateSpec: r.AggregateSpec}
 	wanted := d.cols.Union(d.where.Cols())
@@ -103,7 +107,7 @@ func (a *aggregation) accumulate(keys []*algebra.Column, state *account, overflo
 			}
 			grown := parts[w.index].Bytes() - sizes[w.index]
 			if sizes[w.index] += grown; collector == nil {
-				return state.require(grown)
+				return state.require(stateCopies * grown)
 			}
 			if rows[w.index] += in.Len; grown > 0 && state.add(grown) {
 				collector.spilling.Store(true)

@@ -53,7 +53,7 @@ func (a *aggregation) newFeeder(groups *grouping.Groups, keys []*algebra.Column,
 
 func (f *feeder) push() error {
 	keys, err := f.keys.Eval()
-	if err = cmp.Or(err, checkNested(keys)); err != nil {
+	if err = cmp.Or(err, checkNested(f.in, keys)); err != nil {
 		return err
 	}
 	numbers := f.groups.Assign(keys, f.in.Len)
@@ -72,10 +72,10 @@ func (f *feeder) push() error {
 }
 
 // checkNested refuses keys whose lists are too large to be written out as bytes.
-func checkNested(keys []*vector.Vector) (err error) {
+func checkNested(in *eval.Batch, keys []*vector.Vector) (err error) {
 	for _, key := range keys {
 		if key.Type.IsNested() && err == nil {
-			err = vector.CheckCopies(key)
+			err = in.CheckCopies(key)
 		}
 	}
 	return err
@@ -113,7 +113,7 @@ func compileCall(call algebra.AggregateCall, in *eval.Batch) callAdder {
 		return func(to function.Accumulator, groups []int32) error {
 			vectors, err := inputs.Plain()
 			if _, keeps := to.(function.Keeper); keeps && err == nil {
-				err = vector.CheckCopies(vectors...)
+				err = in.CheckCopies(vectors...)
 			}
 			if err != nil {
 				return err

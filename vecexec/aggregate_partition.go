@@ -3,7 +3,6 @@ package vecexec
 import (
 	"math/bits"
 
-	"github.com/rellab-db/rellab/internal/eval"
 	"github.com/rellab-db/rellab/vecexec/internal/grouping"
 	"github.com/rellab-db/rellab/vecexec/internal/keys"
 	"github.com/rellab-db/rellab/vector"
@@ -45,7 +44,7 @@ func (a *aggregation) finishPartitioned(held []*grouping.Groups, rest *relation)
 	err = a.team.For(n, func(worker, partition int) (err error) {
 		w, groups := &workers[worker], a.newGroups(a.Keys)
 		if w.feeder == nil {
-			batch := eval.NewBatch(nil)
+			batch := a.newBatch()
 			rest.addTo(batch)
 			w.feeder = a.newFeeder(groups, a.Keys, batch)
 		} else {
@@ -58,7 +57,7 @@ func (a *aggregation) finishPartitioned(held []*grouping.Groups, rest *relation)
 		if err := split.MergeInto(groups, partition, len(w.rows)); err != nil {
 			return err
 		}
-		if err := pushRows(w.feeder.in, w.rows, w.feeder.push); err != nil {
+		if err := a.pushRows(w.feeder.in, w.rows, w.feeder.push); err != nil {
 			return err
 		}
 		chunks[partition], err = groups.Result()

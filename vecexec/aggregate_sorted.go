@@ -19,6 +19,8 @@ type stretch struct {
 	keys         rowBuilder
 	last         []vector.Value
 	accumulators []function.Accumulator
+	// kept is the bytes of the rows that the accumulators kept, when growth last looked.
+	kept int
 	// goesOn is set once the last group has moved on to the next stretch.
 	goesOn bool
 }
@@ -65,7 +67,7 @@ func (a *aggregation) aggregateSorted(state *account, produce func(output) error
 				s.accumulators[i].Grow(s.keys.len)
 				err = adders[i](s.accumulators[i], numbers)
 			}
-			return err
+			return cmp.Or(err, state.require(stateCopies*s.growth()))
 		}
 	}, nil))
 	if err != nil {
@@ -80,6 +82,13 @@ func (a *aggregation) newStretch(morsel int) *stretch {
 		s.accumulators = append(s.accumulators, grouping.NewAccumulator(a.team, call))
 	}
 	return s
+}
+
+// growth returns how many more bytes of their rows the accumulators keep than at the last call.
+func (s *stretch) growth() int {
+	before := s.kept
+	s.kept = grouping.Kept(s.accumulators)
+	return s.kept - before
 }
 
 // findChanges marks the rows of a batch that start a group.

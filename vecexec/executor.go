@@ -8,6 +8,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/eval"
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -17,6 +18,8 @@ type executor struct {
 	team    parallel.Team
 	profile *Profile
 	memory  *Memory
+	budget  eval.Budget
+	restart restart
 
 	snapshots map[*catalog.Table]*vector.Chunk
 	// largest is the most rows that any table has.
@@ -41,7 +44,11 @@ func newExecutor(team parallel.Team, plan algebra.Rel, options Options) *executo
 		snapshots: make(map[*catalog.Table]*vector.Chunk), shared: make(map[*algebra.Shared]*hoard),
 		limits: make(map[algebra.Rel]int64), intake: sync.OnceValue(func() intake { return intakeOf(plan) }),
 	}
-	algebra.Walk(plan, e.snapshot)
+	e.memory.heedProcessLimits()
+	e.budget = e.newBudget()
+	if algebra.Walk(plan, e.snapshot); e.readsLive || plan.Props().Streams {
+		e.restart.forbid()
+	}
 	return e
 }
 
@@ -51,6 +58,16 @@ func (e *executor) close() {
 		if shared != nil {
 			shared.close()
 		}
+	}
+}
+
+// forget undoes a run that has failed, so that another can start on the same snapshots.
+func (e *executor) forget() {
+	e.close()
+	clear(e.shared)
+	e.spilled.Store(0)
+	if e.profile != nil {
+		clear(e.profile.records)
 	}
 }
 
@@ -90,6 +107,10 @@ func (e *executor) run(r algebra.Rel, d demand, out output) error {
 		measure, done := e.profile.measuring(r, e.team.Threads)
 		defer done()
 		out = out.after(measure)
+	}
+	if e.hasSmallBatches() {
+		d, out = applyHere(d, r.Props().Cols, out)
+		out = out.after(e.inSmallBatches)
 	}
 	switch r := r.(type) {
 	case *algebra.Scan:

@@ -7,7 +7,6 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
-	"github.com/rellab-db/rellab/internal/eval"
 	"github.com/rellab-db/rellab/vecexec/internal/keys"
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
 	"github.com/rellab-db/rellab/vector"
@@ -95,7 +94,7 @@ func (m *matcher) prepare(team parallel.Team) error {
 func (m *matcher) buildIndex(team parallel.Team) (err error) {
 	count := m.rows.Len
 	if len(m.buildWhere) > 0 {
-		if m.indexed, err = eval.Select(m.rows.Chunk, m.rows.columns, m.buildWhere); err != nil {
+		if m.indexed, err = m.budget.Select(m.rows.Chunk, m.rows.columns, m.buildWhere); err != nil {
 			return err
 		}
 		count = len(m.indexed)
@@ -125,19 +124,23 @@ func (m *matcher) evaluate(team parallel.Team, key algebra.Expr, n int) (*vector
 	if c, ok := key.(*algebra.Column); ok && len(m.buildWhere) == 0 {
 		return m.rows.vector(c), nil
 	}
-	size := m.morselRows(n)
+	size, computed := m.morselRows(n), m.newAccount("the key of a join")
+	defer computed.release()
 	parts := make([]*vector.Vector, (n+size-1)/size)
 	err := team.Ranges(n, size, func(_, start, end int) error {
-		batch, part := eval.NewBatch(nil), vector.NewBuilder(key.Type())
+		batch, part := m.newBatch(), vector.NewBuilder(key.Type())
 		m.rows.addTo(batch)
 		compiled := batch.Compile(key)
-		for from := start; from < end; from += vector.BatchSize {
-			if to := min(end, from+vector.BatchSize); len(m.buildWhere) == 0 {
+		for from := start; from < end; from += m.budget.Rows {
+			if to := min(end, from+m.budget.Rows); len(m.buildWhere) == 0 {
 				batch.Range(from, to)
 			} else {
 				batch.Pair(nil, m.indexed[from:to])
 			}
 			values, err := compiled.Eval()
+			if err == nil {
+				err = computed.require(values.Footprint())
+			}
 			if err != nil {
 				return err
 			}

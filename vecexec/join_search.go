@@ -61,7 +61,7 @@ func (s *search) find(among []int32) (candidates, error) {
 			s.fallback = s.cautious.newSearch(s.in)
 		}
 		return s.fallback.find(among)
-	} else if err = cmp.Or(err, checkNested(vectors)); err != nil {
+	} else if err = cmp.Or(err, checkNested(s.eligible, vectors)); err != nil {
 		return candidates{}, err
 	}
 	if s.finder == nil {
@@ -116,7 +116,7 @@ func (c candidates) openSpans() error {
 
 // expand visits the matches among the first rows of each candidate's span, at most so many, and takes those off it.
 func (c candidates) expand(most int32, visit visitor) error {
-	size := min(vector.BatchSize, len(c.probes)*min(int(most), len(c.index.Rows)))
+	size := min(c.budget.Rows, len(c.probes)*min(int(most), len(c.index.Rows)))
 	c.probeRows, c.buildRows = vector.Sized(c.probeRows, size), vector.Sized(c.buildRows, size)
 	probeRows, buildRows, n := c.probeRows, c.buildRows[:len(c.probeRows)], 0
 	for i, probe := range c.probes {

@@ -93,7 +93,7 @@ func (j *hashJoin) pushBuildRows(cols algebra.ColSet, out output) error {
 	}
 	size := j.morselRows(j.rows.Len)
 	return j.drive((j.rows.Len+size-1)/size, out, func(w *worker) func(int) error {
-		batch := eval.NewBatch(nil)
+		batch := j.newBatch()
 		j.rows.addTo(batch)
 		extended, marks := eval.NewBatch(batch), &vector.Vector{Type: vector.Boolean}
 		if j.Mark != nil {
@@ -112,7 +112,7 @@ func (j *hashJoin) pushBuildRows(cols algebra.ColSet, out output) error {
 				}
 			}
 			left := rows
-			return pushRows(batch, rows, func() error {
+			return j.pushRows(batch, rows, func() error {
 				if j.Mark != nil {
 					marks.Reset(vector.Ints, batch.Len)
 					for i, row := range left[:batch.Len] {

@@ -1,9 +1,11 @@
 package vecexec
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"sync"
 	"sync/atomic"
@@ -19,9 +21,12 @@ import (
 // of the limit. The rest is room to grow and merge that state, and for garbage.
 type Memory struct {
 	// Limit is in bytes. Zero stands for 60% of what the machine or its cgroup allows.
+	// Whatever it is, queries get no more than half of what the process's resource limits leave.
 	Limit int64
 
 	used, traffic atomic.Int64
+	// ceiling is that half, as it was when the last query started, or 0 if there are no such limits.
+	ceiling atomic.Int64
 }
 
 // MemoryError is the error of an operator whose state passes the limit and cannot be spilled.
@@ -46,17 +51,50 @@ var defaultLimit = sync.OnceValue(func() int64 {
 
 // share returns the limit divided by parts.
 func (m *Memory) share(parts int64) int64 {
-	if m.Limit > 0 {
-		return max(m.Limit/parts, 1)
+	limit := m.Limit
+	if limit <= 0 {
+		limit = defaultLimit()
 	}
-	return defaultLimit() / parts
+	return max(min(limit, cmp.Or(m.ceiling.Load(), limit))/parts, 1)
 }
+
+// isTight reports whether a setting or the process's resource limits may make the limit lower than the default.
+func (m *Memory) isTight() bool { return m.Limit > 0 || m.ceiling.Load() > 0 }
 
 // surelyFits is less than any default limit. Small queries thus never ask the system for that.
 const surelyFits = 1 << 20
 
 func (m *Memory) passes(bytes, parts int64) bool {
-	return (m.Limit > 0 || bytes > surelyFits) && bytes > m.share(parts)
+	return (bytes > surelyFits || m.isTight()) && bytes > m.share(parts)
+}
+
+// heedProcessLimits sets the ceiling. Go cannot recover from an allocation that a resource limit refuses, and
+// its collector does not know of such limits, so it is told to keep the heap below them.
+func (m *Memory) heedProcessLimits() {
+	room, limited := heapRoom()
+	if !limited {
+		m.ceiling.Store(0)
+		return
+	}
+	// The rest is for addresses that are free but too scattered to be used.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), room/3*2))
+	if runtimeBytes(allObjects)-m.used.Load() > room/8 { // Tables, or an earlier query's garbage?
+		runtime.GC()
+	}
+	others := max(0, runtimeBytes(liveObjects)-m.used.Load())
+	m.ceiling.Store(max(room-others, workingRoom) / 2)
+}
+
+const (
+	allObjects  = "/memory/classes/heap/objects:bytes"
+	liveObjects = "/gc/heap/live:bytes"
+)
+
+// runtimeBytes returns one of the Go runtime's measures of memory.
+func runtimeBytes(name string) int64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
 }
 
 // churn notes that some bytes were allocated. Go's collector waits until the heap has doubled,
@@ -65,8 +103,7 @@ func (m *Memory) churn(bytes int) {
 	if traffic := m.traffic.Add(int64(bytes)); !m.passes(traffic, 64) || !m.traffic.CompareAndSwap(traffic, 0) {
 		return
 	}
-	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}}
-	if metrics.Read(heap); m.passes(int64(heap[0].Value.Uint64()-heap[1].Value.Uint64()), 2) {
+	if m.passes(runtimeBytes(allObjects)-runtimeBytes(liveObjects), 2) {
 		runtime.GC()
 	}
 }
@@ -89,10 +126,11 @@ func (a *account) add(bytes int) (crowded bool) {
 	return a.passes(used, 4) && a.passes(held, 32)
 }
 
+// workingRoom is what an operator may always hold. Each thread takes a batch at a time, however low the limit is.
+const workingRoom = 8 << 20
+
 // require is add for state that cannot be spilled.
 func (a *account) require(bytes int) error {
-	// Each thread takes a batch at a time, however low the limit is.
-	const workingRoom = 8 << 20
 	if a.add(bytes) && a.passes(a.used.Load(), 1) && a.held.Load() > workingRoom {
 		return &MemoryError{a.operator, a.share(1)}
 	}

@@ -117,17 +117,29 @@ func (b *rowBuilder) append(readers []*eval.Column, n int) error {
 	if b.len += n; b.len > math.MaxInt32 {
 		return errTooManyRows
 	}
+	copied := 0
 	for i, reader := range readers {
 		v := reader.Stored()
-		size := v.Footprint()
-		if size > vector.MaxBatchBytes && (v.Type.IsNested() || !v.Stable) { // Stable texts need not be copied.
-			if err := vector.CheckCopies(v); err != nil {
+		size := rowBytes(v)
+		if !v.Type.IsBytes() || !v.Stable { // Stable texts need not be copied.
+			copied += size
+			if err := reader.CheckCopy(copied); err != nil {
 				return err
 			}
 		}
 		b.appendColumn(i, v, size)
 	}
 	return nil
+}
+
+// rowBytes returns the memory that a copy of a vector's rows may take. Codes become texts where two dictionaries meet, or on disk,
+// which matters only if the texts are long.
+func rowBytes(v *vector.Vector) int {
+	const long = 64
+	if v.Dict != nil && len(v.Dict.Heap) > long*v.Dict.Len {
+		v = v.Plain(new(vector.Vector))
+	}
+	return v.Footprint()
 }
 
 func (b *rowBuilder) appendColumn(i int, v *vector.Vector, size int) {

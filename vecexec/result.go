@@ -60,15 +60,15 @@ func Start(ctx context.Context, plan algebra.Rel, options Options) (*Result, err
 		defer close(r.chunks)
 		defer r.cancel()
 		defer e.close()
-		r.err = parallel.Guard(func() error {
+		r.err = e.explained(parallel.Guard(func() error {
 			if r.streams {
 				return e.flow(plan, options, send)
 			}
 			if err := e.keepLiveTables(plan); err != nil {
 				return err
 			}
-			return e.stream(plan, plan.Props().Output, send)
-		})
+			return e.runInBatches(plan, send)
+		}))
 	}()
 	return r, nil
 }

@@ -55,6 +55,8 @@ func (m *Memory) Keeping(plan algebra.Rel) func(*vector.Chunk) error {
 		switch {
 		case in.multiplies && rows > in.rows && m.passes(bytes, 1):
 			return &MemoryError{"a statement that keeps its rows", m.share(1)}
+		case m.ceiling.Load() > 0 && bytes > m.ceiling.Load()/2: // The rows will be copied.
+			return &MemoryError{"a statement that keeps its rows", m.ceiling.Load()}
 		case machine.passes(bytes, 1) && m.passes(bytes, 1):
 			return &MemoryError{"a statement that keeps its rows", max(m.share(1), machine.share(1))}
 		}

@@ -17,7 +17,7 @@ func (e *executor) scanTable(s *algebra.Scan, d demand, out output) (err error) 
 	}
 	limit := e.limits[s]
 	s = s.Keep(d.cols.Union(d.where.Cols()))
-	request := catalog.Request{Columns: s.Positions, Ranges: ranges(s, d), Drops: drops(s, d), Screen: screen(s, d), Limit: limit, Transient: true}
+	request := catalog.Request{Columns: s.Positions, Ranges: ranges(s, d), Drops: drops(s, d), Screen: e.screen(s, d), Limit: limit, Transient: true}
 	reader, err := s.Table.Source.Open(e.team.Context, request)
 	if err != nil {
 		return err
@@ -125,7 +125,7 @@ func testedBy(where algebra.Conjuncts, filters []runtimeFilter) algebra.ColSet {
 
 // newScanner returns a worker's scanner. whole, if it is not nil, has all the rows that it will see.
 func (e *executor) newScanner(w *worker, columns []*algebra.Column, whole *vector.Chunk, zones []zoneTest, d demand, out output) *scanner {
-	s := &scanner{executor: e, zones: slices.Clip(zones), block: eval.NewBatch(nil), passing: eval.NewBatch(nil)}
+	s := &scanner{executor: e, zones: slices.Clip(zones), block: e.newBatch(), passing: e.newBatch()}
 	filters := d.filters
 	if whole != nil { // a filter must not cost more to build than it saves
 		filters = slices.DeleteFunc(slices.Clone(filters), func(f runtimeFilter) bool { return !f.keys.Pays(whole.Len) })
@@ -150,6 +150,9 @@ func (e *executor) newScanner(w *worker, columns []*algebra.Column, whole *vecto
 		if f.keys.Bounds().Known {
 			s.zones = append(s.zones, zoneTest{position, f.keys.Excludes})
 		}
+	}
+	if e.hasSmallBatches() {
+		out = out.after(e.inSmallBatches)
 	}
 	s.pass = out.consume(w, s.passing)
 	return s

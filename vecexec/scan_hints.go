@@ -74,7 +74,7 @@ func drops(s *algebra.Scan, d demand) func([]int, []vector.Value) bool {
 }
 
 // screen returns the hint of [catalog.Request], if some columns are not tested.
-func screen(s *algebra.Scan, d demand) *catalog.Screen {
+func (e *executor) screen(s *algebra.Scan, d demand) *catalog.Screen {
 	read := testedBy(d.where, d.filters)
 	tested := make([]bool, len(s.Columns))
 	for i, c := range s.Columns {
@@ -84,7 +84,7 @@ func screen(s *algebra.Scan, d demand) *catalog.Screen {
 		return nil
 	}
 	return &catalog.Screen{Tested: tested, Drops: func(chunk *vector.Chunk) bool {
-		block := eval.NewBatch(nil)
+		block := e.newBatch()
 		for i, c := range s.Columns {
 			if tested[i] && chunk.Columns[i].Type != c.Type() {
 				return false

@@ -53,7 +53,7 @@ func (e *executor) sortRows(s *algebra.Sort, end int64, d demand, emit sortedRow
 	const bytesPerRow = 40 // two entries, and the result
 	keys, held := s.Keys, e.newHoard("a sort", d.cols.Pick(s.Props().Output), bytesPerRow)
 	defer held.close()
-	if end <= maxTopRows && !e.memory.passes(end*int64(e.team.Threads*(len(held.columns)+2)*64), 4) {
+	if end <= maxTopRows && !e.hasSmallBatches() && !e.memory.passes(end*int64(e.team.Threads*(len(held.columns)+2)*64), 4) {
 		held.rows, keys, err = e.topCandidates(s, int(end), d)
 	} else {
 		err = e.fill(held, s.Input, d.filters)
@@ -73,18 +73,18 @@ func (e *executor) sortRows(s *algebra.Sort, end int64, d demand, emit sortedRow
 func (e *executor) pushSorted(rows *relation, sorted []int32, out output) error {
 	size := e.morselRows(len(sorted))
 	return e.drive((len(sorted)+size-1)/size, out, func(w *worker) func(int) error {
-		batch := eval.NewBatch(nil)
+		batch := e.newBatch()
 		rows.addTo(batch)
 		pass := out.consume(w, batch)
 		return func(morsel int) error {
-			return pushRows(batch, sorted[morsel*size:min(len(sorted), (morsel+1)*size)], pass)
+			return e.pushRows(batch, sorted[morsel*size:min(len(sorted), (morsel+1)*size)], pass)
 		}
 	})
 }
 
 // pushRows pushes some rows of the sources of a batch that has no parent.
-func pushRows(batch *eval.Batch, rows []int32, pass push) error {
-	for some := range slices.Chunk(rows, vector.BatchSize) {
+func (e *executor) pushRows(batch *eval.Batch, rows []int32, pass push) error {
+	for some := range slices.Chunk(rows, e.budget.Rows) {
 		batch.Pair(nil, some)
 		if err := pass(); err != nil {
 			return err

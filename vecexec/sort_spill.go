@@ -20,6 +20,7 @@ type externalSort struct {
 	keys []algebra.SortKey
 	// firsts has the keys of the first row of each of the runs' blocks.
 	firsts  rowBuilder
+	index   *account
 	columns []*algebra.Column
 }
 
@@ -34,7 +35,8 @@ func (e *executor) sortSpilled(held *hoard, keys []algebra.SortKey, place *algeb
 	for _, key := range s.keys {
 		s.columns = append(s.columns, key.Col)
 	}
-	s.firsts = newRowBuilder(s.columns)
+	s.firsts, s.index = newRowBuilder(s.columns), e.newAccount(held.operator)
+	defer s.index.release()
 	runs, done := held.blocks.weight(held.perRow)/e.workRoom()+1, 0
 	for left := held.blocks; len(left) > 0; {
 		var some blocks
@@ -67,7 +69,11 @@ func (s *externalSort) writeRun(rows *relation, firstPlace, rowsEach int) error 
 	for from := 0; from < rows.Len; from += rowsEach {
 		firsts = append(firsts, sorted[from])
 	}
-	s.firsts.appendChunk(take(rows.renamed(s.columns, s.columns).Chunk, firsts))
+	firstKeys := take(rows.renamed(s.columns, s.columns).Chunk, firsts)
+	if err := s.index.require(2 * footprint(firstKeys)); err != nil { // They are copied as they grow.
+		return err
+	}
+	s.firsts.appendChunk(firstKeys)
 	written := make(blocks, len(firsts))
 	err = s.team.Ranges(rows.Len, rowsEach, func(_, from, to int) (err error) {
 		written[from/rowsEach], err = s.runs.file.Write(take(rows.Chunk, sorted[from:to]))

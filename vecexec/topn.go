@@ -55,13 +55,21 @@ type top struct {
 }
 
 func (t *top) compile(w *worker, in *eval.Batch) push {
-	filter, passing := in.CompileFilter(t.where), eval.NewBatch(in)
+	var tested *eval.Batch
+	var filter *eval.Filter
+	compileFilter := func() { // Each takes the place of the last, in the budget too.
+		tested = t.budget.NewBatch(in)
+		filter = tested.CompileFilter(t.where)
+	}
+	compileFilter()
+	passing := eval.NewBatch(in)
 	last := len(t.columns) - 1
 	morsel := passing.Add(t.columns[last], vector.New(vector.BigInt, 1))
 	readers := readersOf(passing, t.columns)
 	var zeros []int32
 	first := in.Column(t.keys[0].Col)
 	return func() error {
+		tested.Pick(nil)
 		rows, err := filter.Select()
 		if err != nil || len(rows) == 0 {
 			return err
@@ -71,15 +79,26 @@ func (t *top) compile(w *worker, in *eval.Batch) push {
 		}
 		morsel.Source.Ints()[0], zeros = int64(w.morsel), vector.Sized(zeros, len(rows))
 		passing.Pair(rows, zeros)
-		if err := t.rows.append(readers, len(rows)); err != nil || t.rows.len < 2*t.n+vector.BatchSize/2 {
+		if err := t.rows.append(readers, len(rows)); err != nil {
 			return err
+		}
+		if t.rows.len < 2*t.n+vector.BatchSize/2 && (t.rows.len <= 2*t.n || t.rows.bytes <= t.budget.Spare) {
+			return t.checkSize()
 		}
 		if err := t.prune(); err != nil {
 			return err
 		}
-		filter = in.CompileFilter(t.where)
-		return nil
+		compileFilter()
+		return t.checkSize()
 	}
+}
+
+// checkSize refuses candidates that take too much memory. The run then starts over if it can, with a sort that spills.
+func (t *top) checkSize() error {
+	if !t.allowsBatch(t.rows.bytes, vector.BatchSize) {
+		return vector.ErrBatchTooLong
+	}
+	return nil
 }
 
 // contenders returns those of a batch's rows that n others are not ahead of on the first key. Where the table is

@@ -2,7 +2,6 @@ package vecexec
 
 import (
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/internal/eval"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -11,7 +10,7 @@ func (e *executor) values(v *algebra.Values, d demand, out output) (err error) {
 	cells := make([]vector.Value, len(v.Rows))
 	for i, c := range v.Columns {
 		for j, row := range v.Rows {
-			if cells[j], err = eval.Constant(row[i]); err != nil {
+			if cells[j], err = e.budget.Constant(row[i]); err != nil {
 				return err
 			}
 		}

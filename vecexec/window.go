@@ -63,7 +63,7 @@ func (e *executor) windowOver(r *algebra.Window, rows *relation, ranks int, out 
 	}
 	cuts = append(cuts, rows.Len)
 	return e.drive(len(cuts)-1, out, func(w *worker) func(int) error {
-		batch := eval.NewBatch(nil)
+		batch := e.newBatch()
 		rows.addTo(batch)
 		extended := eval.NewBatch(batch)
 		var added []*eval.Column
@@ -80,7 +80,7 @@ func (e *executor) windowOver(r *algebra.Window, rows *relation, ranks int, out 
 			computed := e.newAccount("a window")
 			defer computed.release()
 			results, err := window.Compute(team, r.WindowSpec, func() *eval.Batch {
-				partitions := eval.NewBatch(nil)
+				partitions := e.partitionBudget().NewBatch(nil)
 				rows.addTo(partitions)
 				partitions.Pair(nil, sorted[from:to])
 				return partitions
@@ -92,13 +92,20 @@ func (e *executor) windowOver(r *algebra.Window, rows *relation, ranks int, out 
 				column.Source = results[i]
 			}
 			done := 0
-			return pushRows(batch, sorted[from:to], func() error {
+			return e.pushRows(batch, sorted[from:to], func() error {
 				extended.Range(done, done+batch.Len)
 				done += batch.Len
 				return pass()
 			})
 		}
 	})
+}
+
+// partitionBudget is for the arguments of a window's calls. They are computed for whole partitions, so smaller batches would not help.
+func (e *executor) partitionBudget() eval.Budget {
+	budget := e.budget
+	budget.Allows = func(bytes, _ int) bool { return bytes <= 4*workingRoom || !e.memory.passes(int64(bytes), 2) }
+	return budget
 }
 
 // orderWithin returns those of a window's sort keys that can vary within a partition.

@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"errors"
 	"fmt"
 	"unsafe"
 
@@ -113,18 +114,8 @@ var ErrTooLong = fmt.Errorf("a text or list is longer than the limit of %d", Max
 // MaxBatchBytes is the most memory that the texts or lists of one column may take anew for one batch of rows.
 const MaxBatchBytes = 1 << 30
 
-// ErrBatchTooLong refuses values that pass MaxBatchBytes.
-var ErrBatchTooLong = fmt.Errorf("the texts or lists of %d rows would together be longer than the limit of %d bytes", BatchSize, MaxBatchBytes)
-
-// CheckCopies returns ErrBatchTooLong if one of some batches of values is too large to copy.
-func CheckCopies(vectors ...*Vector) error {
-	for _, v := range vectors {
-		if (v.Type.IsBytes() || v.Type.IsNested()) && v.Len <= BatchSize && v.Footprint() > MaxBatchBytes {
-			return ErrBatchTooLong
-		}
-	}
-	return nil
-}
+// ErrBatchTooLong refuses values that pass MaxBatchBytes, or what a query's memory limit leaves for one batch.
+var ErrBatchTooLong = errors.New("the values of one batch of rows are too large")
 
 // NewSpan returns the span of length items from start. length is at most MaxLength.
 func NewSpan(start, length int) Span { return Span(start)<<spanLengthBits | Span(length) }

@@ -34,6 +34,13 @@ func EqualsAny(list, value vector.Type) *function.Scalar {
 	return f
 }
 
+// ComparesAny returns the function compares_any, likewise. The call's last argument is the comparison's name.
+func ComparesAny(op function.Op, list, value vector.Type) *function.Scalar {
+	name := function.Arg{Type: vector.Text, Literal: true, Value: vector.TextValue(op.String())}
+	f, _ := standard().Scalars.Resolve("compares_any", append(function.Args(list, value), name)) // It takes any such pair.
+	return f
+}
+
 // Cardinality returns the function cardinality for a type of list, likewise.
 func Cardinality(list vector.Type) *function.Scalar {
 	f, _ := standard().Scalars.Resolve("cardinality", function.Args(list)) // It takes any list.

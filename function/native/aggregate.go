@@ -100,7 +100,9 @@ func (s *states[S, R]) Grow(groups int) {
 func (s *states[S, R]) Add(groups []int32, args []*vector.Vector) error {
 	add, first, last := s.adder(args), args[0], args[len(args)-1]
 	if s.keepsRows {
-		s.kept += first.Footprint()
+		for _, arg := range args {
+			s.kept += arg.Footprint()
+		}
 	}
 	for row, group := range groups {
 		if !first.IsNull(row) && !last.IsNull(row) {

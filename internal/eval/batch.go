@@ -24,6 +24,9 @@ type Batch struct {
 	offset int
 	// epoch counts the batches so far. What was computed in another epoch is stale.
 	epoch uint64
+	usage *usage
+	// isConstant is set for a batch of one row and no columns.
+	isConstant bool
 
 	columns  map[algebra.ID]*Column
 	paths    map[*Batch]*path
@@ -31,7 +34,13 @@ type Batch struct {
 }
 
 // NewBatch returns a batch that takes its rows from parent, or is the first if that is nil.
-func NewBatch(parent *Batch) *Batch { return &Batch{parent: parent} }
+// It shares its parent's [Budget]. A first batch has the greatest that there is.
+func NewBatch(parent *Batch) *Batch {
+	if parent == nil {
+		return FixedBudget(vector.MaxBatchBytes).NewBatch(nil)
+	}
+	return &Batch{parent: parent, usage: parent.usage}
+}
 
 // Pick moves on to these rows of the parent; nil stands for all. The added
 // columns' sources have just these rows.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
@@ -52,7 +53,7 @@ func (b *Batch) choose(args []algebra.Expr, t vector.Type) evaluator {
 			results = append(results, b.branch(arg))
 		}
 	}
-	merged, otherwise := newPatchwork(t), results[len(conditions)]
+	merged, otherwise := b.newPatchwork(t), results[len(conditions)]
 	// An ELSE that is a constant number goes under all rows, which saves finding those that are left.
 	_, underlies := args[len(args)-1].(*algebra.Literal)
 	underlies = underlies && t.Layout() != vector.Spans
@@ -150,7 +151,7 @@ func (b *Batch) coalesce(call *algebra.Call) evaluator {
 	for i, arg := range call.Args {
 		args[i] = b.branch(arg)
 	}
-	merged, left := newPatchwork(call.Type()), make([][]int32, len(args))
+	merged, left := b.newPatchwork(call.Type()), make([][]int32, len(args))
 	return func() (*vector.Vector, error) {
 		merged.reset()
 		rows := vector.AllRows(b.Len)
@@ -230,27 +231,34 @@ func (b *Batch) connective(call *algebra.Call) evaluator {
 	}
 }
 
-// try finds the rows for which e fails by halving.
+// try finds the rows for which e fails by halving. To run out of memory is no row's fault, and stays an error.
 func (b *Batch) try(e algebra.Expr) evaluator {
 	attempt, scratch := b.branch(e), new(vector.Vector)
-	var halve func(rows []int32, into *vector.Builder)
-	halve = func(rows []int32, into *vector.Builder) {
+	var halve func(rows []int32, into *vector.Builder) error
+	halve = func(rows []int32, into *vector.Builder) error {
 		switch values, err := attempt.at(rows); {
+		case errors.Is(err, vector.ErrBatchTooLong):
+			return err
 		case err == nil:
 			into.Append(values)
 		case len(rows) == 1:
 			into.AppendNulls(1)
 		default:
-			halve(rows[:len(rows)/2], into)
-			halve(rows[len(rows)/2:], into)
+			if err := halve(rows[:len(rows)/2], into); err != nil {
+				return err
+			}
+			return halve(rows[len(rows)/2:], into)
 		}
+		return b.check(into.Bytes())
 	}
 	return func() (*vector.Vector, error) {
 		if values, err := attempt.at(vector.AllRows(b.Len)); err == nil {
 			return values, nil
 		}
 		results := vector.NewBuilder(e.Type())
-		halve(vector.AllRows(b.Len), results)
+		if err := halve(vector.AllRows(b.Len), results); err != nil {
+			return nil, err
+		}
 		return results.Vector().Plain(scratch), nil
 	}
 }

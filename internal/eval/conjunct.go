@@ -16,7 +16,7 @@ func (b *Batch) compileTest(e algebra.Expr) (Test, float64) {
 	}
 	general, cost := b.generalTest(e)
 	if column := soleColumn(e); column != nil {
-		return &lookupTest{column: b.Column(column), table: tabulation{expr: e, column: column}, general: general}, min(cost, 8)
+		return &lookupTest{column: b.Column(column), table: tabulation{expr: e, column: column, usage: b.usage}, general: general}, min(cost, 8)
 	}
 	if call, ok := e.(*algebra.Call); ok && call.Fn.Op.IsComparison() {
 		left, leftOK := call.Args[0].(*algebra.Column)

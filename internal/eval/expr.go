@@ -18,6 +18,8 @@ type Expr struct {
 	epoch   uint64
 	result  *vector.Vector
 	decoded cached
+	// held is the bytes that its buffer counts for in the budget.
+	held int
 }
 
 type evaluator func() (*vector.Vector, error)
@@ -27,12 +29,22 @@ type evaluator func() (*vector.Vector, error)
 func (e *Expr) Eval() (*vector.Vector, error) {
 	if e.epoch != e.batch.epoch {
 		result, err := e.run()
+		if err == nil {
+			err = e.batch.reserve(&e.held, e.bytesOf(result))
+		}
 		if err != nil {
 			return nil, err
 		}
 		e.epoch, e.result = e.batch.epoch, result
 	}
 	return e.result, nil
+}
+
+func (e *Expr) bytesOf(result *vector.Vector) int {
+	if _, computed := e.source.(*algebra.Call); computed {
+		return bufferBytes(result)
+	}
+	return bytesPerValue * result.Len
 }
 
 // Plain is Eval without dictionaries, for a caller that reads the values.
@@ -98,15 +110,18 @@ func (b *Batch) compile(e algebra.Expr, mayTabulate bool) *Expr {
 		column := b.Column(e)
 		compiled.run = func() (*vector.Vector, error) { return column.Get(), nil }
 	case *algebra.Literal:
-		compiled.run = b.literal(e.Value)
+		compiled.run = b.repeated(func(n int) *vector.Vector { return vector.Repeat(e.Value, n) })
 	case *algebra.Call:
 		var column *algebra.Column
 		if mayTabulate {
 			column = soleColumn(e)
 		}
-		if column != nil && (column.Type().IsBytes() || e.Traits().Has(function.Costly)) {
+		switch {
+		case column != nil && (column.Type().IsBytes() || e.Traits().Has(function.Costly)):
 			compiled.run = b.tabulated(e, column, b.call(e, false))
-		} else {
+		case !b.isConstant && e.Cols().IsEmpty() && !algebra.IsVolatile(e) && (e.Type().IsBytes() || e.Type().IsNested()):
+			compiled.run = b.computedOnce(e)
+		default:
 			// If a function of one column is not worth a table, no part of it is.
 			compiled.run = b.call(e, mayTabulate && (e.Cols().Len() > 1 || algebra.IsVolatile(e)))
 		}
@@ -120,23 +135,42 @@ func (b *Batch) compile(e algebra.Expr, mayTabulate bool) *Expr {
 	return compiled
 }
 
-// literal repeats a value for every row, so that kernels need no loops for constants.
-func (b *Batch) literal(value vector.Value) evaluator {
+// repeated gives every row the same value, so that kernels need no loops for constants. repeat makes a vector of n such rows.
+func (b *Batch) repeated(repeat func(n int) *vector.Vector) evaluator {
 	var all, view *vector.Vector
 	return func() (*vector.Vector, error) {
 		if all == nil {
-			all = vector.Repeat(value, b.Len)
+			all = repeat(b.Len)
 		} else if all.Len < b.Len {
-			all = vector.Repeat(value, max(b.Len, min(2*all.Len, vector.BatchSize)))
+			all = repeat(max(b.Len, min(2*all.Len, vector.BatchSize)))
 		}
 		if all.Len == b.Len {
 			return all, nil
 		}
 		if view == nil {
-			view = &vector.Vector{Type: value.Type}
+			view = &vector.Vector{Type: all.Type}
 		}
 		view.View(all, 0, b.Len)
 		return view, nil
+	}
+}
+
+// computedOnce evaluates a constant when a row first needs it. The optimizer leaves the large ones to the executor.
+func (b *Batch) computedOnce(call *algebra.Call) evaluator {
+	var one *vector.Vector
+	single := &Batch{usage: b.usage, isConstant: true}
+	single.Range(0, 1)
+	value := single.Compile(call)
+	repeated := b.repeated(func(n int) *vector.Vector {
+		all := one.Take(make([]int32, n))
+		all.Constant, all.Stable = true, true // Its batch never moves on.
+		return all
+	})
+	return func() (_ *vector.Vector, err error) {
+		if one, err = value.Eval(); err != nil {
+			return nil, err
+		}
+		return repeated()
 	}
 }
 
@@ -152,8 +186,8 @@ func (b *Batch) call(call *algebra.Call, mayTabulate bool) evaluator {
 		return b.try(call.Args[0])
 	}
 	args, kernel, out := b.compileList(unchained(call), mayTabulate), call.Fn.NewKernel(), &vector.Vector{Type: call.Type()}
-	if call.Type().IsBytes() || call.Type().IsNested() {
-		kernel = inSlices(kernel)
+	if call.Type().IsBytes() || call.Type().IsNested() || comparesNested(call) {
+		kernel = b.inSlices(call.Fn, kernel)
 	}
 	var plain *vector.Vector
 	return func() (*vector.Vector, error) {
@@ -193,12 +227,16 @@ func unchained(call *algebra.Call) []algebra.Expr {
 	return args
 }
 
+// Constant returns the value of an expression that reads no columns. It is for planning, and refuses a value of many megabytes.
+func Constant(e algebra.Expr) (vector.Value, error) { return FixedBudget(4 << 20).Constant(e) }
+
 // Constant returns the value of an expression that reads no columns.
-func Constant(e algebra.Expr) (vector.Value, error) {
+func (budget Budget) Constant(e algebra.Expr) (vector.Value, error) {
 	if literal, ok := e.(*algebra.Literal); ok {
 		return literal.Value, nil
 	}
-	b := NewBatch(nil)
+	b := budget.NewBatch(nil)
+	b.isConstant = true
 	b.Range(0, 1)
 	v, err := b.Compile(e).Eval()
 	if err != nil {

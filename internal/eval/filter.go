@@ -23,6 +23,8 @@ type Filter struct {
 	calls int
 	mask  []uint64
 	rows  []int32
+	// held is the bytes that rows counts for in the budget.
+	held int
 }
 
 // Test is one conjunct.
@@ -53,7 +55,7 @@ func (s *step) rank() float64 { return s.cost * float64(s.in+2) / float64(s.in-s
 func (b *Batch) CompileFilter(where algebra.Conjuncts) *Filter {
 	f := &Filter{batch: b}
 	ranges := make(map[algebra.ID]*rangeTest)
-	for _, e := range safeFirst(algebra.ConjunctsOf(where...)) {
+	for _, e := range safeFirst(mergeExclusions(algebra.ConjunctsOf(where...))) {
 		if column, bounds, ok := AsRange(e); ok {
 			if earlier := ranges[column.ID]; earlier != nil {
 				earlier.narrow(bounds, e)
@@ -73,6 +75,36 @@ func (b *Batch) CompileFilter(where algebra.Conjuncts) *Filter {
 	return f
 }
 
+// mergeExclusions turns many conjuncts x <> constant into one NOT IN, which takes one lookup for a row.
+func mergeExclusions(where algebra.Conjuncts) algebra.Conjuncts {
+	const many = 16
+	if len(where) < many {
+		return where
+	}
+	asExclusion := func(e algebra.Expr) (*algebra.Column, vector.Value, bool) {
+		column, op, value, ok := AsComparison(e)
+		return column, value, ok && op == function.OpNe && (value.Type.IsExact() && value.Type.Alike(column.Type()) || value.Type == column.Type())
+	}
+	excluded := make(map[algebra.ID][]vector.Value)
+	for _, e := range where {
+		if column, value, ok := asExclusion(e); ok {
+			excluded[column.ID] = append(excluded[column.ID], value)
+		}
+	}
+	var merged algebra.Conjuncts
+	var done algebra.ColSet
+	for _, e := range where {
+		switch column, _, ok := asExclusion(e); {
+		case !ok || len(excluded[column.ID]) < many:
+			merged = append(merged, e)
+		case !done.Has(column.ID):
+			listed := algebra.Restriction{Op: function.OpIn, Values: excluded[column.ID]}
+			merged, done = append(merged, algebra.Not(listed.Of(column))), done.With(column.ID)
+		}
+	}
+	return merged
+}
+
 // AddOptional adds a test that the filter leaves out if it drops few rows. Its cost
 // is in comparisons, and share is a guess of how many rows pass.
 func (f *Filter) AddOptional(test Test, cost, share float64) {
@@ -90,6 +122,9 @@ func (f *Filter) Select() ([]int32, error) { return f.Among(vector.AllRows(f.bat
 
 // Among is Select for some rising rows, which it does not change.
 func (f *Filter) Among(rows []int32) (_ []int32, err error) {
+	if err := f.batch.reserve(&f.held, bytesPerValue*f.batch.Len); err != nil {
+		return nil, err
+	}
 	f.rows = vector.Sized(f.rows, f.batch.Len+simd.Slack)
 	if f.calls++; f.calls&(f.calls-1) == 0 || f.calls%64 == 0 {
 		f.reorder()
@@ -135,17 +170,32 @@ func (f *Filter) reorder() {
 	}
 }
 
-// Select returns the rows of a chunk, whose vectors are the values of columns, for which a predicate holds.
+// Select is [Budget.Select] for planning, with a small budget.
 func Select(chunk *vector.Chunk, columns []*algebra.Column, where algebra.Conjuncts) ([]int32, error) {
+	return FixedBudget(32<<20).Select(chunk, columns, where)
+}
+
+// Select returns the rows of a chunk, whose vectors are the values of columns, for which a predicate holds.
+func (budget Budget) Select(chunk *vector.Chunk, columns []*algebra.Column, where algebra.Conjuncts) ([]int32, error) {
 	if chunk.Len == 0 {
 		return nil, nil
 	}
-	b, used := NewBatch(nil), where.Cols()
+	b, used := budget.NewBatch(nil), where.Cols()
 	for i, c := range columns {
 		if used.Has(c.ID) {
 			b.Add(c, chunk.Columns[i])
 		}
 	}
-	b.Range(0, chunk.Len)
-	return b.CompileFilter(where).Select()
+	filter, selected := b.CompileFilter(where), []int32{}
+	for from := 0; from < chunk.Len; from += budget.Rows {
+		b.Range(from, min(chunk.Len, from+budget.Rows))
+		rows, err := filter.Select()
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			selected = append(selected, int32(from)+row)
+		}
+	}
+	return selected, nil
 }

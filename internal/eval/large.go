@@ -1,44 +1,44 @@
 package eval
 
 import (
+	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/vector"
 )
 
-// inSlices guards a kernel that makes texts or lists. A join can give each row of a batch the same large value, which
-// costs nothing until something copies it. Such a batch is computed a few rows at a time, and refused once the copies are too many.
-func inSlices(kernel function.Kernel) function.Kernel {
-	const (
-		sliceBytes = 32 << 20
-		// boxing is how much larger a list may be while a function works on it.
-		boxing = 16
-	)
+// inSlices guards the kernel of a function that makes texts or lists, or compares lists. A batch of large
+// values is computed a few rows at a time, and refused once the results pass the budget.
+func (b *Batch) inSlices(fn *function.Scalar, kernel function.Kernel) function.Kernel {
+	allocates := fn.Allocates
+	if allocates == nil {
+		allocates = func([]*vector.Vector) int { return 0 }
+	}
 	return func(out *vector.Vector, args []*vector.Vector, n int) error {
 		size := 0
 		for _, arg := range args {
-			if arg.Type.IsBytes() {
-				size += arg.Footprint()
-			} else if arg.Type.IsNested() {
-				size += boxing * arg.Footprint()
-			}
+			size += arg.Footprint()
 		}
-		if size <= sliceBytes || n == 1 {
+		if size = max(size, allocates(args)); size <= b.usage.Spare {
 			return kernel(out, args, n)
 		}
 		var parts []*vector.Vector
-		some, step, copied := make([]*vector.Vector, len(args)), max(1, n/(size/sliceBytes+1)), 0
+		some, step, copied := make([]*vector.Vector, len(args)), max(1, n/(size/b.usage.Spare+1)), 0
 		for from := 0; from < n; from += step {
 			to := min(n, from+step)
 			for i, arg := range args {
 				some[i] = arg.Slice(from, to)
 			}
-			if err := kernel(out, some, to-from); err != nil {
+			if err := b.check(copied + allocates(some)); err != nil {
+				return err
+			}
+			if err := kernel(out, some, to-from); err != nil || to-from == n {
 				return err
 			}
 			part := out.Take(vector.AllRows(to - from))
 			if !part.Stable || part.Type.IsNested() {
-				if copied += part.Footprint(); copied > vector.MaxBatchBytes {
-					return vector.ErrBatchTooLong
+				copied += part.Footprint()
+				if err := b.check(copied); err != nil {
+					return err
 				}
 				part = part.Compacted()
 			}
@@ -47,4 +47,10 @@ func inSlices(kernel function.Kernel) function.Kernel {
 		out.View(vector.Concat(out.Type, parts), 0, n)
 		return nil
 	}
+}
+
+// comparesNested reports whether a call compares lists or structs, for which it writes each row out as a key.
+func comparesNested(call *algebra.Call) bool {
+	op := call.Fn.Op
+	return (op.IsComparison() || op == function.OpSame || op == function.OpIn) && call.Args[0].Type().IsNested()
 }

@@ -9,12 +9,15 @@ import (
 // patchwork makes one vector of patches, which each give the values of some rows.
 // A later patch covers an earlier one.
 type patchwork struct {
+	batch   *Batch
 	out     vector.Vector
 	patches []*vector.Vector
 	rows    [][]int32
 }
 
-func newPatchwork(t vector.Type) *patchwork { return &patchwork{out: vector.Vector{Type: t}} }
+func (b *Batch) newPatchwork(t vector.Type) *patchwork {
+	return &patchwork{batch: b, out: vector.Vector{Type: t}}
+}
 
 func (p *patchwork) reset() { p.patches, p.rows = p.patches[:0], p.rows[:0] }
 
@@ -41,7 +44,7 @@ func (p *patchwork) vector(n int) (*vector.Vector, error) {
 		out.Constant = false
 		return out, nil
 	}
-	if err := vector.CheckCopies(p.patches...); err != nil {
+	if err := p.batch.CheckCopies(p.patches...); err != nil {
 		return nil, err
 	}
 	if out.Type.IsNested() || layout == vector.Intervals ||

@@ -12,6 +12,9 @@ import (
 type tabulation struct {
 	expr   algebra.Expr
 	column *algebra.Column
+	// bytes is what results counts for among the tables of usage.
+	usage *usage
+	bytes int
 
 	// The domain, and how many rows have been seen in it.
 	dictionary *vector.Vector
@@ -19,7 +22,7 @@ type tabulation struct {
 	seen       int
 	// results has the value for each integer or code in bounds, and then for NULL.
 	results *vector.Vector
-	// failed is set if the expression fails for some value, which perhaps no row has.
+	// failed is set if the expression fails for some value, which perhaps no row has, or if the table would be too large.
 	failed bool
 }
 
@@ -60,6 +63,8 @@ func (t *tabulation) covers(v *vector.Vector, rows int) bool {
 	}
 	if v.Dict != t.dictionary || !t.bounds.Known || !t.bounds.Covers(v.Bounds) {
 		t.dictionary, t.bounds, t.seen, t.results, t.failed = v.Dict, v.Bounds, 0, nil, false
+		t.usage.tables -= t.bytes
+		t.bytes = 0
 	}
 	t.seen += rows
 	if t.results == nil && !t.failed && t.seen >= max(minTabulatedRows, int(t.bounds.Width())) {
@@ -69,7 +74,11 @@ func (t *tabulation) covers(v *vector.Vector, rows int) bool {
 }
 
 func (t *tabulation) compute() {
-	size := int(t.bounds.Width()) + 2
+	// Each entry takes a byte or more for its result, and a filter adds one for its truth.
+	size, room := int(t.bounds.Width())+2, t.usage.Spare-t.usage.tables
+	if t.failed = 2*size > room; t.failed {
+		return
+	}
 	domain := vector.Wrap(t.column.Type(), vector.Ints, make([]int64, size))
 	for i := range size - 1 {
 		domain.Ints()[i] = t.bounds.Min + int64(i)
@@ -77,23 +86,29 @@ func (t *tabulation) compute() {
 	domain.Ints()[size-1] = t.bounds.Min
 	domain.SetNull(size - 1)
 	domain.Dict, domain.Bounds = t.dictionary, t.bounds
-	b := NewBatch(nil)
+	b := FixedBudget(room).NewBatch(nil)
 	b.Add(t.column, domain.Plain(new(vector.Vector))).Source.Bounds = vector.Bounds{}
 	expr, results := b.compile(t.expr, false), vector.NewStorageBuilder(t.expr.Type())
+	texts := 0
 	for from := 0; from < size; from += vector.BatchSize {
 		b.Range(from, min(from+vector.BatchSize, size))
 		values, err := expr.Eval()
-		if t.failed = err != nil; t.failed {
+		if err == nil && (values.Type.IsBytes() || values.Type.IsNested()) {
+			texts += values.Footprint()
+		}
+		if t.failed = err != nil || texts+results.Bytes() > room; t.failed {
 			return
 		}
 		results.Append(values)
 	}
 	t.results = results.Vector()
+	t.bytes = t.results.Bytes() + size
+	t.usage.tables += t.bytes
 }
 
 // tabulated looks results up where it can, and calls direct where it cannot.
 func (b *Batch) tabulated(e algebra.Expr, c *algebra.Column, direct evaluator) evaluator {
-	table, column := &tabulation{expr: e, column: c}, b.Column(c)
+	table, column := &tabulation{expr: e, column: c, usage: b.usage}, b.Column(c)
 	out := &vector.Vector{Type: e.Type()}
 	var places []int32
 	var results vector.Vector

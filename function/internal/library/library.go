@@ -2,6 +2,8 @@
 package library
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/rellab-db/rellab/function"
@@ -75,7 +77,7 @@ func Kernel(traits function.Traits, kernel function.Kernel, result vector.Type, 
 // ByValue returns a function that computes on Values: slowly, but for any types. If it
 // is Strict, compute is not called with NULLs.
 func ByValue(traits function.Traits, compute func(args []vector.Value) (vector.Value, error), result vector.Type, params ...vector.Type) *function.Scalar {
-	return Kernel(traits|function.Costly, func(out *vector.Vector, args []*vector.Vector, n int) (err error) {
+	f := Kernel(traits|function.Costly, func(out *vector.Vector, args []*vector.Vector, n int) (err error) {
 		results, size := make([]vector.Value, n), ResultSize(0)
 		for row := 0; row < n && err == nil; row++ {
 			values, skip := make([]vector.Value, len(args)), false
@@ -92,6 +94,52 @@ func ByValue(traits function.Traits, compute func(args []vector.Value) (vector.V
 		out.SetValues(results)
 		return err
 	}, result, params...)
+	f.Allocates = BoxedBytes
+	return f
+}
+
+// CopiedBytes returns the bytes that a copy of vectors takes.
+func CopiedBytes(args []*vector.Vector) (bytes int) {
+	for _, arg := range args {
+		bytes += arg.Footprint()
+	}
+	return bytes
+}
+
+// BoxedBytes returns about the bytes that vectors take as Values. The elements of a list take many times their size.
+func BoxedBytes(args []*vector.Vector) (bytes int) {
+	const boxing = 16
+	for _, arg := range args {
+		if arg.Type.IsNested() {
+			bytes += boxing * arg.Footprint()
+		} else {
+			bytes += arg.Footprint()
+		}
+	}
+	return bytes
+}
+
+// Growing marks a function that can make large values out of small ones. bytes gives about the size of the result for a row without NULLs.
+func Growing(f *function.Scalar, bytes func(args []*vector.Vector, row int) float64) *function.Scalar {
+	f.Allocates = func(args []*vector.Vector) int {
+		total := 0.0
+		for row := range args[0].Len {
+			if !slices.ContainsFunc(args, func(arg *vector.Vector) bool { return arg.IsNull(row) }) {
+				total += max(bytes(args, row), 0)
+			}
+		}
+		return int(min(total, math.MaxInt32))
+	}
+	return f
+}
+
+// Occurrences returns how often part stands in text, or the most that it could if that is few. It is for estimates of sizes.
+func Occurrences(text, part string) float64 {
+	const few = 256
+	if most := len(text) / max(1, len(part)); most < few {
+		return float64(most)
+	}
+	return float64(strings.Count(text, part))
 }
 
 // Types returns the arguments' types.

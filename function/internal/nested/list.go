@@ -19,9 +19,7 @@ func Add(r *function.Registry) {
 		return library.Kernel(function.Strict, cardinality, vector.BigInt, list)
 	}))
 	s.Generic("array_length", "(T[], 1) → bigint", "The number of elements, but NULL for an empty list.", 2, 2, onList(func(list vector.Type) *function.Scalar {
-		return library.ByValue(function.Strict|function.MakesNulls, func(args []vector.Value) (vector.Value, error) {
-			return positive(len(args[0].Items()) * int(vector.Bit(args[1].Int() == 1))), nil
-		}, vector.BigInt, list, vector.BigInt)
+		return library.Kernel(function.Strict|function.MakesNulls|function.Costly, dimensionLength, vector.BigInt, list, vector.BigInt)
 	}))
 	s.Generic("list_extract list_element", "(T[], bigint) → T", "list[n]: the element at a position, or NULL.", 2, 2, onList(func(list vector.Type) *function.Scalar {
 		return library.Kernel(function.Strict|function.MakesNulls, element, list.Element(), list, vector.BigInt)
@@ -33,6 +31,7 @@ func Add(r *function.Registry) {
 		searching(positionIn))
 	s.Generic("list_contains array_contains", "(T[], T) → boolean", "Whether a value stands in the list.", 2, 2, searching(contains))
 	s.Generic("equals_any", "(T[], T) → boolean", "value = ANY (list): as list_contains, but NULL where a NULL might be the value, and FALSE for an empty list.", 2, 2, searching(equalsAny))
+	s.Generic("compares_any", "(T[], T, text) → boolean", "value < ANY (list), or another comparison: the last argument is one of '=', '<>', '<', '<=', '>' and '>='.", 3, 3, bindComparesAny)
 	s.Generic("array_append list_append ||", "(T[], T) → T[]", "With a value at the end.", 2, 2, editing(0,
 		func(list, value vector.Value) vector.Value {
 			return vector.NestedValue(list.Type, append(list.Items(), value)...)
@@ -44,9 +43,12 @@ func Add(r *function.Registry) {
 	s.Generic("array_remove", "(T[], T) → T[]", "Without the elements that equal a value.", 2, 2, editing(0, remove))
 	s.Generic("array_cat list_concat ||", "(T[], T[]) → T[]", "One list after the other.", 2, 2, bindConcatenation)
 	s.Generic("array_to_string", "(T[], text) → text", "The elements that are not NULL, with a separator between.", 2, 2, onList(func(list vector.Type) *function.Scalar {
-		return library.ByValue(function.Strict, join, vector.Text, list, vector.Text)
+		f := library.ByValue(function.Strict, join, vector.Text, list, vector.Text)
+		f.Allocates = joinedBytes
+		return f
 	}))
-	s.Add("string_to_array string_split", "The texts between a delimiter.", library.Kernel(function.Strict|function.Costly, split, vector.List(vector.Text), vector.Text, vector.Text))
+	s.Add("string_to_array string_split", "The texts between a delimiter.",
+		library.Growing(library.Kernel(function.Strict|function.Costly, split, vector.List(vector.Text), vector.Text, vector.Text), splitBytes))
 }
 
 type binder = func([]function.Arg) (*function.Scalar, error)
@@ -76,13 +78,6 @@ func editing(position int, edit func(list, value vector.Value) vector.Value) bin
 	}
 }
 
-func positive(n int) vector.Value {
-	if n <= 0 {
-		return vector.Value{}
-	}
-	return vector.IntValue(vector.BigInt, int64(n))
-}
-
 func remove(list, value vector.Value) vector.Value {
 	if list.IsNull() {
 		return list
@@ -95,7 +90,9 @@ func bindList(args []function.Arg) (*function.Scalar, error) {
 	if !ok {
 		return nil, nil
 	}
-	return library.Kernel(function.NeverNull|function.Costly, listOf, vector.List(element), slices.Repeat([]vector.Type{element}, len(args))...), nil
+	f := library.Kernel(function.NeverNull|function.Costly, listOf, vector.List(element), slices.Repeat([]vector.Type{element}, len(args))...)
+	f.Allocates = library.CopiedBytes
+	return f, nil
 }
 
 func listOf(out *vector.Vector, args []*vector.Vector, n int) error {
@@ -132,6 +129,16 @@ func cardinality(out *vector.Vector, args []*vector.Vector, n int) error {
 	return nil
 }
 
+func dimensionLength(out *vector.Vector, args []*vector.Vector, n int) error {
+	function.Start(out, args, n)
+	for row, span := range args[0].Spans() {
+		if out.Ints()[row] = int64(span.Len()); span.Len() == 0 || args[1].Ints()[row] != 1 {
+			out.SetNull(row)
+		}
+	}
+	return nil
+}
+
 func element(out *vector.Vector, args []*vector.Vector, n int) error {
 	rows := make([]int32, n)
 	for row, span := range args[0].Spans() {
@@ -163,6 +170,19 @@ func join(args []vector.Value) (vector.Value, error) {
 		}
 	}
 	return vector.TextValue(strings.Join(texts, args[1].Text())), nil
+}
+
+func joinedBytes(args []*vector.Vector) int {
+	bytes := library.BoxedBytes(args)
+	for row, list := range args[0].Spans() {
+		bytes += list.Len() * args[1].Spans()[row].Len()
+	}
+	return bytes
+}
+
+// splitBytes counts a span for each part. The parts' texts are not copied.
+func splitBytes(args []*vector.Vector, row int) float64 {
+	return float64(vector.Spans.Size()) * library.Occurrences(args[0].Text(row), args[1].Text(row))
 }
 
 func split(out *vector.Vector, args []*vector.Vector, n int) error {

@@ -26,9 +26,12 @@ type finding struct {
 	hasNull bool
 }
 
+// longList is the length from which it pays to read a list once for all the rows that share it.
+const longList = 64
+
 // search looks for each row's value in its list. A join can give many rows the same long list, which is then read once for all of them.
 func search(args []*vector.Vector) []finding {
-	const long, many = 64, 16
+	const many = 16
 	lists, elements, values := args[0], args[0].Children[0], args[1]
 	found, order, sharing := make([]finding, lists.Len), vector.Comparer(elements, values), make(map[vector.Span][]int)
 	scan := func(span vector.Span, row int) (f finding) {
@@ -44,7 +47,7 @@ func search(args []*vector.Vector) []finding {
 	for row, span := range lists.Spans() {
 		switch {
 		case lists.IsNull(row):
-		case span.Len() < long:
+		case span.Len() < longList:
 			found[row] = scan(span, row)
 		default:
 			sharing[span] = append(sharing[span], row)

@@ -3,6 +3,8 @@
 package summary
 
 import (
+	"unsafe"
+
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/internal/library"
 	"github.com/rellab-db/rellab/function/native"
@@ -53,11 +55,12 @@ func (j *joined) add(separator, text string) {
 	j.text = append(append(j.text, separator...), text...)
 }
 
-func (j *joined) merge(other *joined) {
-	j.add(string(other.text[:other.skip]), string(other.text[other.skip:]))
-}
+func (j *joined) merge(other *joined) { j.add(other.view()[:other.skip], other.view()[other.skip:]) }
 
-func (j *joined) result() (string, error) { return string(j.text[j.skip:]), nil }
+func (j *joined) result() (string, error) { return j.view()[j.skip:], nil }
+
+// view returns the text without copying it. Its bytes never change, since more are only appended.
+func (j *joined) view() string { return unsafe.String(unsafe.SliceData(j.text), len(j.text)) }
 
 func bindStringAgg(args []function.Arg) (*function.Aggregate, error) {
 	f := native.Aggregate1("", func(j *joined, text string) { j.add(",", text) }, (*joined).merge, (*joined).result)

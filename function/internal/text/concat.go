@@ -33,7 +33,7 @@ func addConcatenation(s library.Scalars) {
 }
 
 func concatenation(traits function.Traits, separated bool, result vector.Type, params ...vector.Type) *function.Scalar {
-	return library.Kernel(traits|function.Costly, func(out *vector.Vector, args []*vector.Vector, n int) error {
+	f := library.Kernel(traits|function.Costly, func(out *vector.Vector, args []*vector.Vector, n int) error {
 		deciding, parts := args[:vector.Bit(separated)], args[vector.Bit(separated):]
 		if traits.Has(function.Strict) {
 			deciding = args
@@ -63,4 +63,8 @@ func concatenation(traits function.Traits, separated bool, result vector.Type, p
 		}
 		return nil
 	}, result, params...)
+	if f.Allocates = library.CopiedBytes; separated {
+		f.Allocates = func(args []*vector.Vector) int { return library.CopiedBytes(args) + len(args)*args[0].Footprint() }
+	}
+	return f
 }

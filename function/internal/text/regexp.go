@@ -86,7 +86,37 @@ func (f regexpFunction) bind(args []function.Arg) (*function.Scalar, error) {
 	}
 	bound := library.Kernel(traits, nil, f.result, slices.Repeat([]vector.Type{vector.Text}, len(args))...)
 	bound.NewKernel = func() function.Kernel { return f.newKernel(hasOption) }
+	if f.extra > 0 || f.result.IsNested() {
+		library.Growing(bound, f.resultBytes)
+	}
 	return bound, nil
+}
+
+// resultBytes is for the functions that make something of each match. It counts the matches only where they could come to much.
+func (f regexpFunction) resultBytes(args []*vector.Vector, row int) float64 {
+	const bytesPerMatch, much = 128, 4 << 20
+	text, each := args[0].Text(row), bytesPerMatch
+	if f.extra > 0 {
+		each += len(args[2].Text(row))
+	}
+	option := ""
+	if len(args) > 2+f.extra {
+		option = args[len(args)-1].Text(row)
+	}
+	matches := 1
+	if f.extra == 0 || strings.Contains(option, "g") {
+		matches += len(text)
+	}
+	if matches*each > much {
+		if re, err := f.compile(args[1].Text(row), option); err == nil { // An error is for the kernel to report.
+			matches = 0
+			re.ReplaceAllStringFunc(text, func(string) string {
+				matches++
+				return ""
+			})
+		}
+	}
+	return float64(len(text) + matches*each)
 }
 
 func (f regexpFunction) newKernel(hasOption bool) function.Kernel {

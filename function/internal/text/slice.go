@@ -114,6 +114,6 @@ func padding(onLeft bool) []*function.Scalar {
 		return text + fill, nil
 	}
 	spaces := func(text string, length int) (string, error) { return pad(text, length, " ") }
-	width := func(args []*vector.Vector, row int) float64 { return float64(args[1].Ints()[row]) }
-	return []*function.Scalar{library.Failing(growing(native.Checked2("", spaces), width)), library.Failing(growing(native.Checked3("", pad), width))}
+	width := func(args []*vector.Vector, row int) float64 { return 2 * allocated(float64(args[1].Ints()[row])) }
+	return []*function.Scalar{library.Failing(library.Growing(native.Checked2("", spaces), width)), library.Failing(library.Growing(native.Checked3("", pad), width))}
 }

@@ -41,10 +41,10 @@ func Add(r *function.Registry) {
 	s.Add("contains", "Whether the second text stands in the first.", native.Func2("", strings.Contains))
 	s.Add("starts_with", "Whether the first text begins with the second.", native.Func2("", strings.HasPrefix))
 	s.Add("ends_with", "Whether the first text ends with the second.", native.Func2("", strings.HasSuffix))
-	s.Add("replace", "With the third text wherever the second stood.", library.Having(0, growing(native.Checked3("", replace), replacedLength)))
+	s.Add("replace", "With the third text wherever the second stood.", library.Having(0, library.Growing(native.Checked3("", replace), replacedLength)))
 	s.Add("translate", "With each character of the second text replaced by that of the third, or removed.", native.Func3("", translate))
 	s.Add("reverse", "With the characters in reverse order.", native.Func1("", reverse))
-	s.Add("repeat", "So many times over.", library.Failing(growing(native.Checked2("", repeat), repeatedLength)))
+	s.Add("repeat", "So many times over.", library.Failing(library.Growing(native.Checked2("", repeat), repeatedLength)))
 	s.Add("split_part", "The nth field between delimiters; a negative n counts from the end.", library.Failing(native.Checked3("", splitPart)))
 	s.Add("ascii unicode", "The code point of the first character, or 0.", native.Func1("", codePoint))
 	s.Add("chr", "The character with a code point.", library.Failing(native.Checked1("", character)))
@@ -179,36 +179,22 @@ func decode(text, format string) ([]byte, error) {
 	return nil, unknownFormat(format)
 }
 
-// growing guards a function that can make long texts out of short ones. length gives about that of a row's result.
-func growing(f *function.Scalar, length func(args []*vector.Vector, row int) float64) *function.Scalar {
-	unguarded := f.NewKernel
-	f.NewKernel = func() function.Kernel {
-		kernel := unguarded()
-		return func(out *vector.Vector, args []*vector.Vector, n int) error {
-			total := 0.0
-			for row := range n {
-				if !slices.ContainsFunc(args, func(arg *vector.Vector) bool { return arg.IsNull(row) }) {
-					total += min(max(length(args, row), 0), vector.MaxLength)
-				}
-			}
-			if total > vector.MaxBatchBytes {
-				return vector.ErrBatchTooLong
-			}
-			return kernel(out, args, n)
-		}
+// allocated returns the bytes for a text of some length. One that is too long is refused before any are allocated.
+func allocated(length float64) float64 {
+	if length > vector.MaxLength {
+		return 0
 	}
-	return f
+	return length
 }
 
 func repeatedLength(args []*vector.Vector, row int) float64 {
-	return float64(args[1].Ints()[row]) * float64(args[0].Spans()[row].Len())
+	return allocated(float64(args[1].Ints()[row]) * float64(args[0].Spans()[row].Len()))
 }
 
-// replacedLength counts the matches only where they could make much.
 func replacedLength(args []*vector.Vector, row int) float64 {
-	length, each := args[0].Spans()[row].Len(), args[2].Spans()[row].Len()
-	if length*each < vector.MaxBatchBytes/vector.BatchSize || args[1].Spans()[row].Len() == 0 {
-		return float64(length)
+	text, old, each := args[0].Text(row), args[1].Text(row), args[2].Spans()[row].Len()
+	if old == "" || each <= 2*len(old) {
+		return float64(len(text))
 	}
-	return float64(strings.Count(args[0].Text(row), args[1].Text(row))) * float64(each)
+	return float64(len(text)) + library.Occurrences(text, old)*float64(each)
 }

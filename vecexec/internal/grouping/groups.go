@@ -19,8 +19,12 @@ type Groups struct {
 // Bytes returns about how much memory the groups take.
 func (g *Groups) Bytes() int {
 	const perState = 24
-	size := g.Keys.Bytes() + g.Keys.Len()*len(g.Accumulators)*perState
-	for _, accumulator := range g.Accumulators {
+	return g.Keys.Bytes() + g.Keys.Len()*len(g.Accumulators)*perState + Kept(g.Accumulators)
+}
+
+// Kept returns about the bytes that accumulators keep of their rows.
+func Kept(accumulators []function.Accumulator) (size int) {
+	for _, accumulator := range accumulators {
 		if keeper, ok := accumulator.(function.Keeper); ok {
 			size += keeper.Kept()
 		}

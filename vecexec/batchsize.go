@@ -1,0 +1,110 @@
+package vecexec
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vector"
+)
+
+// runInBatches runs a plan, and passes its rows to emit. How much memory a batch takes shows only when it is computed:
+// a row may have thousands of expressions, or texts of megabytes. If it takes too much before
+// any row is emitted, the run starts over with smaller batches, and in the end with one row on one thread.
+func (e *executor) runInBatches(plan algebra.Rel, emit func(*vector.Chunk) error) error {
+	for {
+		err := e.stream(plan, plan.Props().Output, func(chunk *vector.Chunk) error {
+			if !e.restart.forbid() {
+				return vector.ErrBatchTooLong
+			}
+			return emit(chunk)
+		})
+		rows := int(e.restart.rows.Load())
+		if err == nil || rows <= 0 {
+			return err
+		}
+		e.forget()
+		e.restart.rows.Store(0)
+		if e.budget.Rows = max(1, min(rows, e.budget.Rows/4)); e.budget.Rows == 1 {
+			e.team = e.team.Alone()
+			e.restart.forbid()
+		}
+	}
+}
+
+// restart settles, among the threads of a run, whether it starts over.
+type restart struct {
+	// rows is the batch size to start over with, 0 while that is open, and -1 once it is too late.
+	rows atomic.Int64
+}
+
+// request reports whether the run will start over.
+func (r *restart) request(rows int) bool {
+	return r.rows.CompareAndSwap(0, int64(rows)) || r.rows.Load() > 0
+}
+
+// forbid reports whether the run will not start over.
+func (r *restart) forbid() bool { return r.rows.CompareAndSwap(0, -1) || r.rows.Load() < 0 }
+
+// newBudget returns the budget of each worker's expressions.
+func (e *executor) newBudget() eval.Budget {
+	spare := eval.MostSpare
+	if e.memory.isTight() {
+		spare = min(max(int(e.memory.share(int64(32*e.team.Threads))), workingRoom/4), spare)
+	}
+	return eval.Budget{Allows: e.allowsBatch, Rows: vector.BatchSize, Spare: spare}
+}
+
+// allowsBatch gives the batches of all threads a quarter of the limit, since their values are copied a few times as they are made
+// and passed on. While the run can start over it gives half as much, so that a later, larger batch is unlikely to fail.
+func (e *executor) allowsBatch(bytes, rows int) bool {
+	const always = 4 * workingRoom
+	if bytes <= always/2 {
+		return true
+	}
+	all := int64(bytes)
+	if rows > 1 {
+		all *= int64(e.team.Threads)
+		if e.memory.passes(all, 8) && e.restart.request(max(1, min(rows/4, rows*always/bytes))) {
+			return false
+		}
+	}
+	return bytes <= always || !e.memory.passes(all, 4)
+}
+
+// explained returns a batch that was too large as a [MemoryError], and any other error as it is.
+func (e *executor) explained(err error) error {
+	if errors.Is(err, vector.ErrBatchTooLong) {
+		return fmt.Errorf("%w: %w", &MemoryError{"the query", e.memory.share(1)}, err)
+	}
+	return err
+}
+
+// newBatch returns the first batch of a worker's pipeline.
+func (e *executor) newBatch() *eval.Batch { return e.budget.NewBatch(nil) }
+
+// hasSmallBatches reports whether the run has started over.
+func (e *executor) hasSmallBatches() bool { return e.budget.Rows < vector.BatchSize }
+
+// inSmallBatches is the stage that cuts batches to the size that the budget asks for.
+func (e *executor) inSmallBatches(w *worker, in *eval.Batch, next consumer) push {
+	return inParts(w, in, next, func() int { return e.budget.Rows })
+}
+
+// inParts passes on a batch in parts, with as many rows each as size says.
+func inParts(w *worker, in *eval.Batch, next consumer, size func() int) push {
+	part := eval.NewBatch(in)
+	pass := next(w, part)
+	return func() error {
+		for rows := range slices.Chunk(vector.AllRows(in.Len), size()) {
+			part.PickRising(rows)
+			if err := pass(); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
