@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"go/format"
 	"io"
 	"os"
 	"os/exec"
@@ -130,6 +131,9 @@ func main() {
 		text, err := db.Explain(t.Context(), db.SQL(query), rellab.ExplainOptions{Format: "go"})
 		if err != nil {
 			t.Fatal(err)
+		}
+		if formatted, err := format.Source([]byte(text)); string(formatted) != text {
+			t.Errorf("gofmt would change the program for %s (%v):\n%s\n%s", query, err, text, formatted)
 		}
 		_, function, _ := strings.Cut(text[:strings.Index(text, "\n\nfunc main")], "func plan")
 		program += "func init() { plans = append(plans, func" + function + ") }\n"

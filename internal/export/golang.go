@@ -2,7 +2,6 @@ package export
 
 import (
 	"fmt"
-	"go/format"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,11 +19,13 @@ func Go(plan algebra.Rel) (string, error) {
 	}
 	var more string
 	if n.usesTypes {
-		more = `"github.com/rellab-db/rellab/vector"`
+		more = "\n\t" + `"github.com/rellab-db/rellab/vector"`
 	}
-	source, err := format.Source(fmt.Appendf(nil, program, more, strings.Join(assignments, ""), query))
-	return string(source), err
+	return fmt.Sprintf(program, more, tabbed(strings.Join(assignments, "")+"return "+query)), nil
 }
+
+// tabbed indents each line but the first. The text is laid out as gofmt would, since go/format adds 600 kB to every program.
+func tabbed(text string) string { return strings.ReplaceAll(text, "\n", "\n\t") }
 
 const program = `package main
 
@@ -35,12 +36,11 @@ import (
 	"os"
 
 	"github.com/rellab-db/rellab"
-	rb "github.com/rellab-db/rellab/relbuilder"
-	%s
+	rb "github.com/rellab-db/rellab/relbuilder"%s
 )
 
 func plan(b *rb.Builder) rb.Rel {
-	%sreturn %s
+	%s
 }
 
 func main() {
@@ -71,7 +71,7 @@ type golang struct {
 func invoke(function string, args ...string) string { return function + "(" + commas(args) + ")" }
 
 func chain(input, method string, args ...string) string {
-	return input + ".\n" + invoke(method, args...)
+	return input + tabbed(".\n"+invoke(method, args...))
 }
 
 // goName returns a name as catalog.ParseName reads it, in a Go string.
@@ -212,5 +212,5 @@ func (g *golang) recursion(name string, all bool, seed, step string) string {
 	if all {
 		method += "All"
 	}
-	return chain(seed, method, strconv.Quote(name), "func("+g.reference(name)+" rb.Rel) rb.Rel {\nreturn "+step+"\n}")
+	return chain(seed, method, strconv.Quote(name), "func("+g.reference(name)+" rb.Rel) rb.Rel {"+tabbed("\nreturn "+step)+"\n}")
 }
