@@ -13,6 +13,9 @@ import pyarrow.parquet as pq
 
 rellab, work, folder = sys.argv[1:]
 NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
+# Both peers overflow on this file. These are the microseconds that its description gives.
+SPARK_MICROS = [1704141296123456, 1704070800000000, 253402225200000000, 1735599600000000, None, 9089380393200000000]
+DESCRIBED = {"int96_from_spark.parquet": pa.table({"a": pa.array(SPARK_MICROS, pa.timestamp("us"))})}
 
 
 def plain(scalar):
@@ -51,7 +54,8 @@ for path in paths:
     fault = done.stderr.strip()
     if done.returncode == 0:
         got = columns(pa.ipc.open_file(copy).read_all())
-        if not agrees(lambda: pq.ParquetFile(path).read(), got) and not agrees(lambda: pa.table(duckdb.read_parquet(str(path))), got):
+        peers = [lambda: pq.ParquetFile(path).read(), lambda: pa.table(duckdb.read_parquet(str(path)))]
+        if not any(agrees(read, got) for read in ([lambda: DESCRIBED[path.name]] if path.name in DESCRIBED else peers)):
             fault = "neither pyarrow nor DuckDB reads the same"
     if fault:
         failed += 1

@@ -39,6 +39,7 @@ flat = {
     "millis": (pa.timestamp("ms"), moments),
     "nanos": (pa.timestamp("ns"), moments),
     "zoned": (pa.timestamp("us", "+05:30"), moments),
+    "duration_s": (pa.duration("s"), [dt.timedelta(days=-2), dt.timedelta(seconds=90)]),
     "nothing": (pa.null(), [None, None]),
 }
 ROWS = 3000
@@ -61,6 +62,8 @@ def table_of(names):
 
 def plain(value):
     """What is compared: an instant is its time in UTC, a UUID its bytes, and a map a list of pairs."""
+    if isinstance(value, pa.MonthDayNano) and not value.months and not value.days:
+        return dt.timedelta(microseconds=value.nanoseconds // 1000)
     if isinstance(value, dict):
         return [plain(item) for item in value.values()]
     if isinstance(value, (list, tuple)):
@@ -120,7 +123,7 @@ check("no row groups", "in.parquet", everything.slice(0, 0))
 ids = column(pa.binary(16), [uuid.UUID(int=2**127 + 5).bytes]).cast(pa.uuid())
 required = pa.struct([pa.field("a", pa.int32(), False), pa.field("b", pa.list_(pa.field("element", pa.string(), False)), False)])
 rare = {
-    "float16": column(pa.float32(), [1.5, -0.25]).cast(pa.float16()),
+    "float16": column(pa.float32(), [1.5, -0.25, 2.0**-24, -(2.0**-15)]).cast(pa.float16()),
     "uuid": ids,
     "uuid_in_struct": pa.StructArray.from_arrays([ids], ["id"]),
     "map": column(pa.map_(pa.string(), pa.list_(pa.int64())), [[("a", [1, None]), ("b", None)], []]),
@@ -130,6 +133,8 @@ rare = {
     "large_list": column(pa.large_list(pa.int64()), [[1], []]),
     "category": column(pa.string(), ["a", "b"]).dictionary_encode(),
     "decimal256": column(pa.decimal256(20, 2), [Decimal("-1.25")]),
+    "decimal32": column(pa.decimal32(5, 2), [Decimal("-1.25")]),
+    "decimal64": column(pa.list_(pa.decimal64(12, 2)), [[Decimal("-1.25")]]),
     "view": column(pa.string(), ["short", "longer than twelve bytes"]).cast(pa.string_view()),
 }
 for name, values in rare.items():
@@ -150,6 +155,15 @@ for codec in [None, "lz4", "zstd"]:
 with pa.ipc.new_stream("in.arrows", everything.schema) as stream:
     stream.write_table(everything, 1000)
 check("Arrow stream", "in.arrows", everything, "copy.arrows", read=lambda path: pa.ipc.open_stream(path).read_all())
+
+ticks = column(pa.int64(), [1, 2, 86_399_999_999_999])
+fine = pa.table({str(kind): ticks.cast(kind) for kind in [pa.timestamp("ns"), pa.timestamp("ns", "UTC"), pa.time64("ns"), pa.duration("ns")]})
+arrow(fine)
+pq.write_table(fine, "in.parquet")
+pq.write_table(fine, "int96.parquet", use_deprecated_int96_timestamps=True)
+for path in ["in.arrow", "in.parquet", "int96.parquet"]:
+    counts = pa.schema([(name, pa.int64()) for name in fine.column_names])
+    check(f"nanoseconds from {path}", path, fine.cast(counts), read=lambda path: pq.read_table(path).cast(counts))
 
 sales = pa.table({"n": [1, 2, 3], "city": ["a/b c", "Köln=5%", None], "year": [2023, 2024, 2024]})
 ds.write_dataset(sales, "theirs", format="parquet", partitioning=["year", "city"], partitioning_flavor="hive")

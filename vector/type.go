@@ -150,9 +150,9 @@ func (t Type) AsDecimal() Type {
 	return t
 }
 
-// Dates and timestamps reach about 270,000 years to either side of 1970, so
+// Dates and timestamps reach about 289,000 years to either side of 1970, so
 // that every date is also a timestamp.
-const maxDays = 100_000_000
+const maxDays = 105_500_000
 
 // Range returns the limits of a type that is held in Ints. For one that
 // may be wide they are the limits of int64.

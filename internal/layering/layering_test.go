@@ -7,7 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -117,6 +119,26 @@ func TestTheLibraryLinksLittle(t *testing.T) {
 	unwanted := regexp.MustCompile(`(?m)^.*(net/http|grpc|apache/thrift|v17/parquet|/plot|x/image|zmq|jackc|sqlite|trino|substrait|cobra|liner|go-pretty|rellab/lab|rellab/benchmarks).*$`)
 	if found := unwanted.FindAllString(string(output), -1); found != nil {
 		t.Errorf("a program that imports the root package links %v", found)
+	}
+}
+
+func TestTheManualsProgramIsSmall(t *testing.T) {
+	const mostBytes = 20_000_000
+	_, source, _ := strings.Cut(sourceOf(t, "docs/library.md"), "```go\n")
+	source, _, _ = strings.Cut(source, "```")
+	program := filepath.Join(t.TempDir(), "program")
+	if err := os.WriteFile(program+".go", []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if output, err := exec.CommandContext(t.Context(), "go", "build", "-ldflags=-s -w", "-o", program, program+".go").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	info, err := os.Stat(program)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if info.Size() > mostBytes && runtime.GOOS == "linux" && runtime.GOARCH == "amd64" {
+		t.Errorf("the program has %d bytes when it is stripped, and should have at most %d", info.Size(), mostBytes)
 	}
 }
 

@@ -75,7 +75,8 @@ func isUsualSpelling(value vector.Value, spelling string) bool {
 	case vector.KindDouble:
 		return spelling == own || spelling == own+".0"
 	case vector.KindTimestamp:
-		return true
+		exact, ok := vector.TryParse(vector.TimestampNano, spelling)
+		return ok && exact.String() == own
 	default:
 		return spelling == own
 	}
@@ -129,20 +130,27 @@ func savedKeyTypes(file string, options Options) (map[string]string, error) {
 var plainKeyTypes = []vector.Type{
 	vector.Null, vector.Boolean, vector.TinyInt, vector.SmallInt, vector.Integer, vector.BigInt, vector.Real, vector.Double,
 	vector.Text, vector.Binary, vector.Date, vector.Timestamp, vector.TimestampTZ, vector.Time, vector.Interval,
+	vector.TimestampNano, vector.TimestampTZNano, vector.TimeNano,
 }
 
 // keyType returns the saved type of a key, unless a folder that was added since has no value of it.
 func keyType(saved string, spellings []string) vector.Type {
-	var precision, scale int
-	_, _ = fmt.Sscanf(saved, "DECIMAL(%d,%d)", &precision, &scale) // The result is checked below.
-	for _, t := range append([]vector.Type{vector.Decimal(precision, max(scale, 0))}, plainKeyTypes...) {
-		isForeign := func(spelling string) bool {
-			value, ok := vector.TryParse(t, spelling)
-			return !ok || value.String() != spelling
-		}
-		if t.String() == saved && !slices.ContainsFunc(spellings, isForeign) {
-			return t
-		}
+	t, known := typeNamed(saved)
+	isForeign := func(spelling string) bool {
+		value, ok := vector.TryParse(t, spelling)
+		return !ok || value.String() != spelling
 	}
-	return guessKeyType(spellings)
+	if !known || slices.ContainsFunc(spellings, isForeign) {
+		return guessKeyType(spellings)
+	}
+	return t
+}
+
+// typeNamed undoes [vector.Type.String] for a type that is not nested.
+func typeNamed(name string) (vector.Type, bool) {
+	if at := slices.IndexFunc(plainKeyTypes, func(t vector.Type) bool { return t.String() == name }); at >= 0 {
+		return plainKeyTypes[at], true
+	}
+	declared, err := csv.ParseTypes("key:" + name)
+	return declared["key"], err == nil && declared["key"].Kind == vector.KindDecimal
 }

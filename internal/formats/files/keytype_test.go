@@ -45,6 +45,7 @@ func TestSavedKeysComeBack(t *testing.T) {
 		{vector.BigInt, "-9223372036854775808|7"}, {vector.Decimal(38, 2), "1|123456789012345678901234567890.10"},
 		{vector.Double, "1|2"}, {vector.Double, "0|-0|NaN|-Infinity|1e300"}, {vector.Real, "0.1"}, {vector.Boolean, "true"},
 		{vector.Date, "2024-01-01|0044-03-15"}, {vector.Timestamp, "2024-01-01 00:00:00"}, {vector.TimestampTZ, "2024-01-01 10:00:00+02"},
+		{vector.TimestampNano, "2024-01-01 00:00:00.000000001|2024-01-01"}, {vector.TimeNano, "10:00:00"},
 		{vector.Time, "10:00:00.5"}, {vector.Interval, "1 day|24 hours"}, {vector.Binary, `\xff00`},
 	} {
 		values := []vector.Value{vector.NullOf(test.kind)}

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -102,7 +101,7 @@ func (r replaceable) passAccess(root string) error {
 // replaceFolder moves a staged folder to a path, and what was there into the staging folder. Until the new one is in
 // its place, the old one waits under a name that nothing removes, so that a crash cannot lose both.
 func (s *staging) replaceFolder(staged, path string) error {
-	old := filepath.Join(filepath.Dir(path), ".rellab-old-"+rand.Text())
+	old := filepath.Join(filepath.Dir(path), uniqueName(".rellab-old-"))
 	if err := os.Rename(path, old); errors.Is(err, fs.ErrNotExist) {
 		return os.Rename(staged, path)
 	} else if err != nil {

@@ -1,10 +1,10 @@
 package files
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,11 +25,13 @@ func stagingPrefix() string {
 	return fmt.Sprintf(".rellab-%08x-", uint32(vector.HashText(host)))
 }
 
+func uniqueName(prefix string) string { return fmt.Sprintf("%s%016x", prefix, rand.Uint64()) }
+
 // newStaging makes a staging folder within another folder.
 func newStaging(parent string) (*staging, error) {
 	removeAbandoned(parent)
 	for {
-		s := &staging{path: filepath.Join(parent, stagingPrefix()+rand.Text())}
+		s := &staging{path: filepath.Join(parent, uniqueName(stagingPrefix()))}
 		if err := os.Mkdir(s.path, 0o700); err != nil {
 			return nil, err
 		}
@@ -91,7 +93,7 @@ func (d *draft) publish(path string) (err error) {
 	}
 	name := d.Name()
 	if d.staging == nil { // A link cannot replace a file, so it is made elsewhere and renamed.
-		name = filepath.Join(filepath.Dir(path), ".rellab-"+rand.Text())
+		name = filepath.Join(filepath.Dir(path), uniqueName(".rellab-"))
 		if err := linkUnnamed(d.File, name); err != nil {
 			return err
 		}

@@ -51,6 +51,10 @@ func TestWideningAcrossFiles(t *testing.T) {
 		},
 		{a: large, b: parsed(t, vector.Decimal(3, 2), "1.25"), want: "DECIMAL(21,2)\n9007199254740993.00\n1.25"},
 		{a: parsed(t, vector.Decimal(30, 2), "1.25"), b: half, want: "DOUBLE\n1.25\n0.5"},
+		{
+			a: parsed(t, vector.Timestamp, "2024-01-01"), b: parsed(t, vector.TimestampNano, "2024-01-01 00:00:00.000000001"),
+			want: "TIMESTAMP(9)\n2024-01-01 00:00:00\n2024-01-01 00:00:00.000000001",
+		},
 		{a: large, b: half, failure: "9007199254740993 here, which a double would round"},
 		{a: list(half), b: list(large), failure: "a double would round"},
 		{a: parsed(t, vector.Decimal(30, 20), "0.10000000000000000001"), b: half, failure: "a double would round"},

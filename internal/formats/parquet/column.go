@@ -180,8 +180,10 @@ func (r *flatReader) lookUp(data []byte, n int) (*vector.Vector, error) {
 		return lookUp[int32](out, data, r.dictionary)
 	case 8:
 		return lookUp[int64](out, data, r.dictionary)
+	case 16:
+		return lookUp[vector.Int128](out, data, r.dictionary)
 	}
-	return lookUp[vector.Int128](out, data, r.dictionary)
+	return lookUp[vector.Duration](out, data, r.dictionary)
 }
 
 func lookUp[T vector.Element](out, data []byte, dictionary *vector.Vector) (*vector.Vector, error) {

@@ -3,7 +3,6 @@ package parquet
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/parquet-go/parquet-go/deprecated"
@@ -24,30 +23,48 @@ func intervalValue(bytes string) vector.Value {
 }
 
 // declareInterval chooses a duration, unless one of the values has months or days.
+// Its unit is the nanosecond, unless one of them is too long for that.
 func declareInterval(e *format.SchemaElement, values *vector.Vector) arrow.DataType {
+	duration := &arrow.DurationType{Unit: arrow.Nanosecond}
 	for row, d := range values.Intervals() {
-		if !values.IsNull(row) && (d.Months != 0 || d.Days != 0) {
+		switch _, fits := ticksOf(d, duration.Unit); {
+		case values.IsNull(row):
+		case d.Months != 0 || d.Days != 0:
 			e.Type.Set(format.FixedLenByteArray)
 			e.TypeLength.Set(intervalBytes)
 			e.ConvertedType.Set(deprecated.Interval)
 			return &arrow.FixedSizeBinaryType{ByteWidth: intervalBytes}
+		case !fits:
+			duration.Unit = arrow.Microsecond
 		}
 	}
 	e.Type.Set(format.Int64)
-	return arrow.FixedWidthTypes.Duration_us
+	return duration
+}
+
+// ticksOf returns an interval in nanoseconds or microseconds, and reports whether that is all of it.
+func ticksOf(d vector.Duration, unit arrow.TimeUnit) (ticks int64, exact bool) {
+	if ticks, exact = d.Micros, d.Nanos == 0; unit == arrow.Nanosecond {
+		ticks, exact = d.Nanoseconds().Int64()
+	}
+	return ticks, exact && d.Months == 0 && d.Days == 0
 }
 
 // plainIntervals encodes intervals in the form that was declared, and refuses one that the form would change.
 func (l *leaf) plainIntervals(values *vector.Vector) (plain []byte, _ error) {
 	for row, d := range values.Intervals() {
-		switch {
-		case l.duration != nil && d.Months == 0 && d.Days == 0:
-			plain = binary.LittleEndian.AppendUint64(plain, uint64(d.Micros))
-		case l.duration == nil && min(int64(d.Months), int64(d.Days), d.Micros) >= 0 && d.Micros%1000 == 0 && d.Micros/1000 <= math.MaxUint32:
-			for _, part := range []uint32{uint32(d.Months), uint32(d.Days), uint32(d.Micros / 1000)} {
-				plain = binary.LittleEndian.AppendUint32(plain, part)
+		var exact bool
+		if l.duration != nil {
+			var ticks int64
+			ticks, exact = ticksOf(d, l.duration.Unit)
+			plain = binary.LittleEndian.AppendUint64(plain, uint64(ticks))
+		} else {
+			for _, part := range []int64{int64(d.Months), int64(d.Days), d.Micros / 1000} {
+				plain = binary.LittleEndian.AppendUint32(plain, uint32(part))
 			}
-		default:
+			exact = d.Months >= 0 && d.Days >= 0 && intervalValue(string(plain[len(plain)-intervalBytes:])).Interval() == d
+		}
+		if !exact {
 			return nil, fmt.Errorf("the INTERVAL %s cannot be written to Parquet, where a column has either no months and days, "+
 				"or no negative part and whole milliseconds; cast it to TEXT", values.Value(row))
 		}

@@ -3,7 +3,6 @@ package parquet
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
@@ -21,6 +20,8 @@ type leaf struct {
 	physical format.Type
 	// duration is set if a stored Arrow schema declares one.
 	duration *arrow.DurationType
+	// hasNanos is set for an INT96 with digits below a microsecond.
+	hasNanos bool
 	// most has the levels of an entry that is not NULL.
 	most levels
 
@@ -48,7 +49,9 @@ func (l *leaf) fromFixed(data []byte, n int) (v *vector.Vector, err error) {
 		}
 		return l.fromBytes(v, checkLength(l.width, len(data)))
 	case l.physical == format.Int96:
-		v = julianTimestamps(l.result, data, n)
+		if v, err = l.julianTimestamps(data, n); err != nil {
+			return nil, err
+		}
 	case !l.result.IsExact() || id == arrow.UINT32 || id == arrow.UINT64:
 		// These are stored just as Arrow holds them.
 		buffers := []*memory.Buffer{nil, memory.NewBufferBytes(data)}
@@ -83,21 +86,6 @@ func bigEndianIntegers(data []byte, width, n int) []int64 {
 		numbers[i] = int64(binary.BigEndian.Uint64(word)) >> excess
 	}
 	return numbers
-}
-
-// julianTimestamps converts INT96 values: nanoseconds since midnight, then a Julian day.
-func julianTimestamps(t vector.Type, data []byte, n int) *vector.Vector {
-	const unixEpoch = 2_440_588
-	v := vector.New(t, n)
-	for i := range n {
-		nanos := int64(binary.LittleEndian.Uint64(data[12*i:]))
-		day := int64(int32(binary.LittleEndian.Uint32(data[12*i+8:]))) - unixEpoch
-		v.Ints()[i] = math.MaxInt64
-		if vector.Date.Range().Has(day) {
-			v.Ints()[i] = day*vector.MicrosPerDay + vector.FloorDiv(nanos, 1000)
-		}
-	}
-	return v
 }
 
 // fromBytes converts a vector of byte strings, unless decoding it has failed.

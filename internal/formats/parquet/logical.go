@@ -50,7 +50,7 @@ var physicalTypes = map[format.Type]struct {
 	format.Boolean:           {0, arrow.FixedWidthTypes.Boolean},
 	format.Int32:             {4, arrow.PrimitiveTypes.Int32},
 	format.Int64:             {8, arrow.PrimitiveTypes.Int64},
-	format.Int96:             {12, arrow.FixedWidthTypes.Timestamp_us},
+	format.Int96:             {12, nil},
 	format.Float:             {4, arrow.PrimitiveTypes.Float32},
 	format.Double:            {8, arrow.PrimitiveTypes.Float64},
 	format.ByteArray:         {0, arrow.BinaryTypes.Binary},
@@ -79,7 +79,9 @@ func (l *leaf) interpret() (err error) {
 	if !known {
 		return fmt.Errorf("its physical type, number %d, is unknown or has no length", l.physical)
 	}
-	l.declared = stored.declared
+	if l.declared = stored.declared; l.physical == format.Int96 {
+		l.declared = l.int96Type()
+	}
 	if logical := logicalTypeOf(l.element); !l.annotate(logical) {
 		return fmt.Errorf("%s is no valid annotation of %s", logical, l.physical)
 	}

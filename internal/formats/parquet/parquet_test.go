@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,12 +81,29 @@ func TestWriterErrors(t *testing.T) {
 
 func TestIntervals(t *testing.T) {
 	fields := []vector.Field{{Name: "wait", Type: vector.Interval}}
-	for _, rows := range [][]string{{"-100:00:00.000001", "NULL"}, {"00:00:00.001", "1 year 2 days 03:00:00"}} {
+	for _, rows := range [][]string{{"-100:00:00.000000001", "NULL"}, {"3000000:00:00.000001"}, slices.Repeat([]string{"00:00:01", "00:00:02"}, 50), {"00:00:00.001", "1 year 2 days 03:00:00"}} {
 		chunk := at.Chunk(t, fields, rows...)
 		got, err := at.Dump(parquet.Open(at.File(t, "t.parquet", write(t, fields, chunk))))
 		at.Must(t, err)
 		at.Equal(t, got, at.Header(fields)+at.Rows(chunk))
 	}
+}
+
+func TestNanoseconds(t *testing.T) {
+	fields := []vector.Field{{Name: "a", Type: vector.TimestampNano}, {Name: "b", Type: vector.TimestampTZNano}, {Name: "c", Type: vector.TimeNano}}
+	chunk := at.Chunk(t, fields, "1969-12-31 23:59:59.999999999|2024-01-01 00:00:00.000000001|00:00:00.000000002", "NULL|2024-01-01 00:00:00.000000002|NULL")
+	table, err := parquet.Open(at.File(t, "t.parquet", write(t, fields, chunk)))
+	got, err := at.Dump(table, err)
+	at.Must(t, err)
+	at.Equal(t, got, at.Header(fields)+at.Rows(chunk))
+	got, err = at.Scan(table, catalog.Request{Columns: []int{2}, Ranges: []catalog.Range{{Column: 1, Low: chunk.Columns[1].Value(1)}}})
+	at.Must(t, err)
+	at.Equal(t, got, "00:00:00.000000002\nNULL\n")
+
+	writer, err := parquet.NewWriter(io.Discard, fields[:1])
+	at.Must(t, err)
+	at.Must(t, writer.Write(at.Chunk(t, fields[:1], "9999-12-31 00:00:00")))
+	at.Fails(t, writer.Close(), `"a"`, "1677 to 2262")
 }
 
 // The page is of version 2, and has repetition levels although its column is flat.

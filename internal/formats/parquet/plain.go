@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"encoding/binary"
+	"fmt"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/parquet-go/parquet-go/format"
@@ -12,6 +13,11 @@ import (
 // toBytes returns the stored bytes of each of a leaf's values, none of which is NULL. A boolean gets a whole byte.
 // From here on the writer treats all types alike.
 func (l *leaf) toBytes(v *vector.Vector) (_ *vector.Vector, err error) {
+	if v.Layout == vector.Wides && !l.holdsBytes() {
+		if err := narrow(v); err != nil {
+			return nil, err
+		}
+	}
 	var heap []byte
 	switch {
 	case l.physical == format.ByteArray:
@@ -27,9 +33,9 @@ func (l *leaf) toBytes(v *vector.Vector) (_ *vector.Vector, err error) {
 	case l.physical == format.Boolean:
 		heap = converted[byte](v.Ints())
 	case l.physical == format.Int32:
-		heap = arrow.GetBytes(converted[int32](narrowed(v)))
+		heap = arrow.GetBytes(converted[int32](v.Ints()))
 	default:
-		heap = arrow.GetBytes(narrowed(v))
+		heap = arrow.GetBytes(v.Ints())
 	}
 	bytes, width := bytesIn(heap, v.Len), max(l.width, 1)
 	for i, spans := 0, bytes.Spans(); i < len(spans); i++ {
@@ -46,12 +52,15 @@ func converted[To byte | int32 | float32, From int64 | float64](values []From) [
 	return out
 }
 
-// narrowed returns the rows of a vector whose type has at most 64 bits.
-func narrowed(v *vector.Vector) []int64 {
-	if v.Layout == vector.Wides {
-		v.Narrow()
+// narrow puts into Ints a vector whose stored type has at most 64 bits. Only a timestamp can be too wide for that.
+func narrow(v *vector.Vector) error {
+	for row, x := range v.Wides() {
+		if _, fits := x.Int64(); !fits {
+			return fmt.Errorf("%s is outside the years 1677 to 2262 that Parquet's nanoseconds can count; cast it to %s", v.Value(row), v.Type.InMicros())
+		}
 	}
-	return v.Ints()
+	v.Narrow()
+	return nil
 }
 
 func bigEndianDecimals(numbers []vector.Int128, width int) []byte {

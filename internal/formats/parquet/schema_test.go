@@ -144,6 +144,27 @@ func TestAnnotatedBytes(t *testing.T) {
 	at.Equal(t, got, "id TEXT|wait INTERVAL|long TEXT|shape BINARY\n30313233-3435-3637-3839-616263646566|2 mons 1 day 00:00:01|-0.01|\\x41\n")
 }
 
+func TestInt96(t *testing.T) {
+	const epoch, lastDay = 2_440_588, 5_373_484
+	stamp := func(day int32, nanos int64) string { return int64s(nanos) + int32s(day) }
+	columns := []elements{primitive(format.Required, "a", format.Int96), primitive(format.Repeated, "b", format.Int96)}
+	leaves := []storedLeaf{{values: stamp(lastDay, 1000)}, {"01", "11", stamp(lastDay, 0) + stamp(epoch-1, 1)}}
+	got, err := at.Dump(Open(craft(t, 1, columns, nil, leaves...)))
+	at.Must(t, err)
+	at.Equal(t, got, "a TIMESTAMPTZ|b TIMESTAMPTZ(9)[]\n9999-12-31 00:00:00.000001+00|[9999-12-31 00:00:00+00, 1969-12-31 00:00:00.000000001+00]\n")
+
+	_, err = at.Dump(Open(craft(t, 1, columns, func(footer *format.FileMetaData) {
+		footer.CreatedBy, footer.KeyValueMetadata = "parquet-mr", []format.KeyValue{{Key: sparkSchemaKey, Value: "{}"}}
+	}, leaves...)))
+	at.Fails(t, err, `"b"`, "has nanoseconds")
+
+	wrapped := int64(9_089_380_393_200_000_000) // as Spark counts a moment in the year 290,000
+	wrapped += epoch * vector.MicrosPerDay
+	got, err = at.Dump(Open(craft(t, 1, columns[:1], nil, storedLeaf{values: stamp(int32(wrapped/vector.MicrosPerDay), wrapped%vector.MicrosPerDay*1000)})))
+	at.Must(t, err)
+	at.Equal(t, got, "a TIMESTAMPTZ\n290000-12-30 23:00:00+00\n")
+}
+
 func TestOneBadColumnSparesTheOthers(t *testing.T) {
 	columns := []elements{
 		convertedAs(deprecated.Date, primitive(format.Required, "day", format.Double)),

@@ -58,6 +58,9 @@ func (s *source) readMetadata(opened *os.File) (err error) {
 		if slices.ContainsFunc(declared.leaves(), s.isEncrypted) {
 			err = errors.New("it is encrypted")
 		}
+		if err == nil && s.findInt96Units(opened, declared) {
+			column, err = declared.field(levels{})
+		}
 		if err != nil {
 			s.fields[i] = s.unreadable.Add(i, declared.Name, err)
 			continue
