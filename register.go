@@ -45,6 +45,13 @@ func (db *DB) RegisterTableIn(schema string, table *catalog.Table) error {
 	return db.store.Register(schema, table)
 }
 
+// RegisterTablesOf copies all the tables of another DB into memory, and adds them at once: all of them, or after an error none.
+// Each replaces any table, view or schema of its name, but schemas of one name are merged. Foreign keys to a replaced table are dropped.
+func (db *DB) RegisterTablesOf(ctx context.Context, other *DB) (err error) {
+	defer contain(&err)
+	return db.store.Adopt(ctx, other.store)
+}
+
 // Attach adds the tables of a database/sql database as the schema name. The caller keeps pool open, and closes it.
 func (db *DB) Attach(ctx context.Context, name string, pool *sql.DB, options database.Options) (err error) {
 	defer contain(&err)

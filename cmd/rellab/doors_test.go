@@ -63,12 +63,12 @@ func scanAll(ctx context.Context, pool *sql.DB, text string) error {
 	return errors.Join(err, rows.Err(), rows.Close())
 }
 
-func askPage(ctx context.Context, page http.Handler, text string, run int) error {
+func askPage(ctx context.Context, page http.Handler, token, text string, run int) error {
 	body, _ := json.Marshal(struct {
 		Text, Run, Engine string
 		Step              int
 	}{text, fmt.Sprint(run), "phases", -1})
-	request, response := httptest.NewRequestWithContext(ctx, "POST", "http://localhost/api/rows", strings.NewReader(string(body))), httptest.NewRecorder()
+	request, response := httptest.NewRequestWithContext(ctx, "POST", "http://localhost/api/rows?token="+token, strings.NewReader(string(body))), httptest.NewRecorder()
 	request.Header.Set("Content-Type", "application/json")
 	if page.ServeHTTP(response, request); response.Code != http.StatusOK {
 		return errors.New(response.Body.String())
@@ -88,7 +88,8 @@ func BenchmarkDoors(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		pool, page, prompt, runs := sql.OpenDB(db.Connector()), web.New(db, ""), console.New(db), 0
+		page, token := web.New(db, "")
+		pool, prompt, runs := sql.OpenDB(db.Connector()), console.New(db), 0
 		for _, q := range questions {
 			for _, door := range []struct {
 				name string
@@ -102,7 +103,7 @@ func BenchmarkDoors(b *testing.B) {
 				}},
 				{"driver", func() error { return scanAll(ctx, pool, q.text) }},
 				{"console-csv", func() error { return prompt.Run(ctx, present.Printer{Out: io.Discard, Format: "csv"}, q.text) }},
-				{"page", func() error { return askPage(ctx, page, q.text, runs) }},
+				{"page", func() error { return askPage(ctx, page, token, q.text, runs) }},
 			} {
 				b.Run(fmt.Sprintf("%s/%d/%s", q.name, size, door.name), func(b *testing.B) {
 					for b.Loop() {

@@ -44,9 +44,10 @@ func labCommand() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("%w; --port chooses another port", err)
 		}
-		server := &http.Server{Handler: web.New(db, example), ReadTimeout: time.Minute}
+		handler, token := web.New(db, example)
+		server := &http.Server{Handler: handler, ReadTimeout: time.Minute}
 		context.AfterFunc(ctx, func() { _ = server.Close() }) // Serve tells how it ended.
-		fmt.Fprintf(command.OutOrStdout(), "The lab is at http://%s/ (Ctrl-C stops it)\n", listener.Addr())
+		fmt.Fprintf(command.OutOrStdout(), "The lab is at http://%s/?token=%s (Ctrl-C stops it)\n", listener.Addr(), token)
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err
 		}

@@ -23,9 +23,9 @@ func TestLabServesOnLoopbackAndReadsOnlyItsData(t *testing.T) {
 	code := make(chan int)
 	go func() { code <- run(ctx, []string{"lab", "--port", "0"}, nil, out, out) }()
 	line, _ := bufio.NewReader(printed).ReadString('\n')
-	address := regexp.MustCompile(`http://127\.0\.0\.1:\d+/`).FindString(line)
+	address, token, _ := strings.Cut(regexp.MustCompile(`http://127\.0\.0\.1:\d+/\?token=\w+`).FindString(line), "?")
 	for query, want := range map[string]string{sampleQuery: "Ninety-Three", "SELECT * FROM '" + filepath.ToSlash(outside) + "'": "outside the paths"} {
-		response, err := http.Post(address+"api/rows", "", strings.NewReader(`{"text": "`+strings.ReplaceAll(query, "\n", " ")+`"}`))
+		response, err := http.Post(address+"api/rows?"+token, "", strings.NewReader(`{"text": "`+strings.ReplaceAll(query, "\n", " ")+`"}`))
 		if err != nil {
 			t.Fatal(line, err)
 		}

@@ -24,7 +24,9 @@ func (c change) createIndex(n *ast.CreateIndex) error {
 	if !slices.ContainsFunc(slices.Collect(maps.Values(c.made)), func(made *madeTable) bool { return made.Table == table }) {
 		return c.errorf(n.Table, "table %q was not made by CREATE TABLE, so it cannot be given a key; copy it with CREATE TABLE AS", table.Name)
 	}
-	return c.locate(n, c.addKey(table, catalog.Key{Columns: columns}))
+	return c.locate(n, c.redefine(table, func(fresh *catalog.Table) {
+		fresh.Keys = append(slices.Clip(table.Keys), catalog.Key{Columns: columns})
+	}))
 }
 
 // renewal is a table, and the one that is to take its place.
@@ -33,18 +35,18 @@ type renewal struct {
 	old, fresh *catalog.Table
 }
 
-// addKey puts a table with one more key in the place of one. Running queries read a table's definition,
+// redefine puts a table with other constraints, which edit sets, in the place of one. Running queries read a table's definition,
 // so that never changes. The tables that reference it are renewed too, to reference the new one.
-func (c change) addKey(table *catalog.Table, key catalog.Key) error {
+func (c change) redefine(table *catalog.Table, edit func(fresh *catalog.Table)) error {
 	renewals, fresh := c.dependents(table, nil), map[*catalog.Table]*catalog.Table{}
 	slices.Reverse(renewals)
 	for i, r := range renewals {
 		*r.fresh, fresh[r.old] = *r.old, r.fresh
 		r.fresh.Columns, r.fresh.ForeignKeys = slices.Clone(r.old.Columns), slices.Clone(r.old.ForeignKeys)
 		if r.old == table {
-			r.fresh.Keys = append(slices.Clip(table.Keys), key)
+			edit(r.fresh)
 		}
-		for k, foreign := range r.old.ForeignKeys {
+		for k, foreign := range r.fresh.ForeignKeys {
 			r.fresh.ForeignKeys[k].Target = cmp.Or(fresh[foreign.Target], foreign.Target)
 		}
 		rows, err := memory.New(r.fresh)

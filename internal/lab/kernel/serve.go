@@ -7,6 +7,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -34,7 +35,7 @@ type kernel struct {
 // Serve answers Jupyter until it asks for a shutdown, or ctx is done. A signal on interrupts cancels
 // the running cell, as Jupyter's request does. Messages that had to be dropped are told to messages.
 func Serve(ctx context.Context, c *console.Console, connection Connection, interrupts <-chan os.Signal, messages io.Writer) error {
-	if err := connection.check(); err != nil {
+	if err := errors.Join(connection.check(), registerOwnerTCP()); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -48,7 +49,7 @@ func Serve(ctx context.Context, c *console.Console, connection Connection, inter
 		shell: connection.Shell, control: connection.Control, stdin: connection.Stdin, heartbeat: connection.Heartbeat, k.iopub: connection.IOPub,
 	} {
 		defer func() { _ = socket.Close() }() // It fails only for a peer that has gone already.
-		if err := socket.Listen(connection.endpoint(port)); err != nil {
+		if err := socket.Listen(strings.Replace(connection.endpoint(port), "tcp://", ownerTCP+"://", 1)); err != nil {
 			return err
 		}
 	}

@@ -15,9 +15,10 @@ func ExampleNew() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	server := httptest.NewServer(web.New(db, "SELECT 1 + 1"))
+	handler, token := web.New(db, "SELECT 1 + 1")
+	server := httptest.NewServer(handler)
 	defer server.Close()
-	response, err := http.Head(server.URL)
+	response, err := http.Head(server.URL + "/?token=" + token)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -9,11 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/adapter/memory"
-	"github.com/rellab-db/rellab/catalog"
 )
 
 const mostFileBytes = 64 << 20
@@ -62,35 +61,13 @@ func (s *server) adopt(ctx context.Context, path string) (names []string, err er
 	if err != nil {
 		return nil, err
 	}
-	type entry struct{ Parent, TableName string }
-	entries, err := rellab.Collect[entry](ctx, db, db.SQL(
-		"SELECT coalesce(table_schema, '') AS parent, table_name FROM metadata.TABLES WHERE table_schema IS DISTINCT FROM 'metadata'"))
-	if err != nil {
+	if err := s.db.RegisterTablesOf(ctx, db); err != nil {
 		return nil, err
 	}
-	tables := make([]*catalog.Table, len(entries))
-	for i, e := range entries {
-		place := []catalog.Name{{Text: e.Parent, Exact: true}, {Text: e.TableName, Exact: true}}
-		if e.Parent == "" {
-			place, names = place[1:], append(names, e.TableName)
-		}
-		found, err := db.Builder().Find("table", place...)
-		if err == nil {
-			tables[i], err = found.Load(ctx)
-		}
-		if err == nil {
-			tables[i], err = memory.Copy(ctx, e.TableName, tables[i])
-		}
-		if err != nil {
-			return nil, err
+	for _, c := range db.Columns(ctx) {
+		if c.TableSchema == nil {
+			names = append(names, c.TableName)
 		}
 	}
-	for i := 0; i < len(entries) && err == nil; i++ {
-		if schema := entries[i].Parent; schema == "" {
-			err = s.db.RegisterTable(tables[i])
-		} else {
-			err = s.db.RegisterTableIn(schema, tables[i])
-		}
-	}
-	return names, err
+	return slices.Compact(names), nil
 }

@@ -38,8 +38,8 @@ type server struct {
 
 // New returns the page for a DB, with an example, which may be empty, in its editor. It runs only
 // queries, which read the files that the DB may read. It answers only requests that name a loopback
-// host and come from no other origin, and is meant for a listener on loopback.
-func New(db *rellab.DB, example string) http.Handler {
+// host, come from no other origin and have the token that it returns, and is meant for a listener on loopback.
+func New(db *rellab.DB, example string) (_ http.Handler, token string) {
 	s, mux := &server{db: db, example: example}, http.NewServeMux()
 	mux.HandleFunc("GET /{$}", servePage)
 	mux.Handle("GET /assets/{name}", http.FileServerFS(assets))
@@ -52,7 +52,8 @@ func New(db *rellab.DB, example string) http.Handler {
 	mux.Handle("POST /api/rows", endpoint(s.rows))
 	mux.Handle("POST /api/equivalence", endpoint(s.equivalence))
 	mux.HandleFunc("POST /api/file", s.file)
-	return guard(mux)
+	token = rand.Text()
+	return guard(requireToken(token, mux)), token
 }
 
 // guard keeps out other sites. One that has pointed its own name at loopback shows in the Host.

@@ -26,6 +26,7 @@ const hugo = "SELECT title FROM book, author WHERE author_id = author.id AND lna
 type lab struct {
 	*testing.T
 	http.Handler
+	token string
 }
 
 func newLab(t *testing.T, paths ...string) lab {
@@ -36,12 +37,16 @@ func newLab(t *testing.T, paths ...string) lab {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return lab{t, New(db, hugo)}
+	handler, token := New(db, hugo)
+	return lab{t, handler, token}
 }
 
 func (l lab) send(method, path string, body io.Reader) *httptest.ResponseRecorder {
-	response := httptest.NewRecorder()
-	l.ServeHTTP(response, httptest.NewRequest(method, "http://localhost:1"+path, body))
+	request, response := httptest.NewRequest(method, "http://localhost:1"+path, body), httptest.NewRecorder()
+	if l.token != "" {
+		request.Header.Set("Authorization", "token "+l.token)
+	}
+	l.ServeHTTP(response, request)
 	return response
 }
 
@@ -88,13 +93,68 @@ func TestOtherHostsAndOriginsAreRefused(t *testing.T) {
 		{"example.com:1", ""}: 403, {"localhost.example.com", "http://localhost.example.com"}: 403, {"", ""}: 403,
 		{"localhost:1", "http://example.com"}: 403, {"localhost:1", "http://localhost:2"}: 403, {"localhost:1", "null"}: 403,
 	} {
-		request, response := httptest.NewRequest("POST", "/api/schema", strings.NewReader("{}")), httptest.NewRecorder()
+		request, response := httptest.NewRequest("POST", "/api/schema?token="+l.token, strings.NewReader("{}")), httptest.NewRecorder()
 		request.Host = from[0]
 		request.Header.Set("Origin", from[1])
 		if l.ServeHTTP(response, request); response.Code != want {
 			t.Errorf("%q: %d, want %d", from, response.Code, want)
 		}
 	}
+}
+
+func TestEveryRouteNeedsTheToken(t *testing.T) {
+	l := newLab(t)
+	cookies := l.send("GET", "/", nil).Result().Cookies()
+	if len(cookies) != 1 || !cookies[0].HttpOnly {
+		t.Fatal(cookies)
+	}
+	for _, route := range []string{"GET /", "GET /assets/lab.js", "POST /api/schema", "POST /api/rows", "POST /api/file", "GET /other"} {
+		method, path, _ := strings.Cut(route, " ")
+		for _, token := range []string{"", l.token[1:], newLab(t).token} {
+			stranger := lab{t, l.Handler, token}
+			if response := stranger.send(method, path+"?token="+token, strings.NewReader("{}")); response.Code != http.StatusForbidden || len(response.Result().Cookies()) > 0 {
+				t.Errorf("%s with %q: %d", route, token, response.Code)
+			}
+		}
+	}
+	for value, want := range map[string]int{cookies[0].Value: http.StatusOK, "": http.StatusForbidden, "guess": http.StatusForbidden} {
+		request, response := httptest.NewRequest("POST", "http://localhost:1/api/schema", strings.NewReader("{}")), httptest.NewRecorder()
+		request.Header.Set("Cookie", cookies[0].Name+"="+value)
+		if l.ServeHTTP(response, request); response.Code != want {
+			t.Errorf("the cookie %q: %d, want %d", value, response.Code, want)
+		}
+	}
+}
+
+func TestLoadsAreWholeAndReplaceTheSample(t *testing.T) {
+	l := newLab(t)
+	drop := func(name, content string) *httptest.ResponseRecorder {
+		return l.send("POST", "/api/file?name="+name, strings.NewReader(content))
+	}
+	expect := func(counts map[string]int64) {
+		t.Helper()
+		for text, want := range counts {
+			if got := ask[tableView](l, "rows", address{Text: text}).Count; int64(got) != want {
+				t.Errorf("%s: %d rows, want %d", text, got, want)
+			}
+		}
+	}
+	l.refused(drop("bad.txt", "group: g\nauthor = {id\n1}\nbook = σ nothing = 1 author\n"), "nothing")
+	expect(map[string]int64{"TABLE author": 5, "TABLE book": 9})
+	for _, file := range [][2]string{
+		{"ORDERS.csv", "orderId,note\n77,a\n78,b\n"},
+		{"metadata.csv", "a\n1\n"},
+		{"own.txt", "group: depts\nauthor = {id\n1000\n1001}\nfemale_emps = {a\n1}\nzebra = {a\n1}\n\ngroup: products\nbook = {id\n1}\n"},
+	} {
+		if response := drop(file[0], file[1]); response.Code != http.StatusOK {
+			t.Errorf("%s: %s", file[0], response.Body)
+		}
+	}
+	expect(map[string]int64{
+		"TABLE orders": 2, "TABLE author": 2, "TABLE female_emps": 1, "TABLE zebra": 1, "TABLE depts.author": 2, "TABLE products.book": 1, "TABLE book": 9, "TABLE metadata": 1,
+		// The foreign keys no longer hold, so these joins must not be taken to find a match for each row.
+		"SELECT title FROM book JOIN author ON author_id = author.id": 0, "SELECT s.rowtime FROM shipments s JOIN orders USING (orderId)": 0,
+	})
 }
 
 func TestOnlyQueriesRunAndOnlyOnTheData(t *testing.T) {

@@ -8,7 +8,7 @@ import { chromium } from "playwright-core";
 
 const server = spawn(process.env.RELLAB ?? "rellab", ["lab", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
 process.on("exit", () => server.kill());
-const address = String(await once(server.stdout, "data")).match(/http\S+/)[0];
+const [printed, address, token] = String(await once(server.stdout, "data")).match(/(http\S+)\?token=(\w+)/);
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
   args: ["--disable-gpu", "--disable-quic"],
@@ -23,7 +23,7 @@ function onPage(name, link, use) {
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
     page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
-    await page.goto(`${address}#${new URLSearchParams(link)}`);
+    await page.goto(`${printed}#${new URLSearchParams(link)}`);
     try {
       await see(page, "#view[aria-busy=false]");
       await use(page);
@@ -58,6 +58,20 @@ onPage("derivation is the first thing shown, and steps by keyboard", {}, async (
   await see(page, "[data-key=Before] .changed");
   await see(page, "[data-key=After] .changed");
   await see(page, "#count", /^3 true/);
+});
+
+onPage("token stays out of the address, and a link without it opens once the browser has it", {}, async (page) => {
+  assert.equal(page.url().includes(token), false);
+  const link = `${address}#q=TABLE+depts&view=plan`;
+  await page.goto("about:blank");
+  await page.goto(link);
+  await see(page, ".operator", "depts");
+  await page.context().clearCookies();
+  assert.equal((await page.reload()).status(), 403);
+  await page.getByLabel("Token").fill(token);
+  await page.keyboard.press("Enter");
+  await see(page, ".operator", "depts");
+  assert.ok(page.url().startsWith(link));
 });
 
 onPage("plan gives the rows of any operator", { view: "plan", q: "π title σ author_id = author.id (book ⨯ author)" }, async (page) => {

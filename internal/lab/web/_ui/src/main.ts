@@ -4,9 +4,10 @@ import { button, byId, html, report, roving } from "./dom";
 import { insert, newEditor, operators, setText } from "./editor";
 import { hideRows } from "./rows";
 import { pathOf, showSchema } from "./schema";
-import { readLink, writeLink, type State } from "./state";
+import { dropToken, readLink, writeLink, type State } from "./state";
 import { views } from "./views";
 
+dropToken();
 let state = readLink();
 const nextSignal = latest(), panel = byId("view");
 const editor = newEditor(byId("editor"), "A query", () => run());

@@ -6,6 +6,9 @@ export interface State { text: string; other: string; view: string; engine: stri
 /** Changes the state, and draws the page again. */
 export type Update = (change: Partial<State>) => void;
 
+/** Takes the token out of the address, and so out of every link. The server has put it in a cookie. */
+export const dropToken = () => history.replaceState(null, "", location.pathname + location.hash);
+
 export function readLink(): State {
   const link = new URLSearchParams(location.hash.slice(1));
   const whole = (text: string | null, otherwise = 0) => (/^\d{1,9}$/.test(text ?? "") ? Number(text) : otherwise);
