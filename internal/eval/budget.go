@@ -71,12 +71,3 @@ func (b *Batch) reserve(held *int, bytes int) error {
 	*held = bytes
 	return nil
 }
-
-// bufferBytes returns about the memory that a computed vector has of its own. A heap that
-// it shares is far larger than its rows, and a value that its rows share is far smaller.
-func bufferBytes(v *vector.Vector) int {
-	if v.Dict == nil && (v.Type.IsBytes() || v.Type.IsNested()) {
-		return min(v.Bytes(), v.Footprint())
-	}
-	return bytesPerValue * v.Len
-}

@@ -40,11 +40,16 @@ func (e *Expr) Eval() (*vector.Vector, error) {
 	return e.result, nil
 }
 
+// bytesOf returns about the memory that a result has of its own, or less if that is no more than is held already.
+// A heap that it shares is far larger than its rows, and a value that its rows share is far smaller.
 func (e *Expr) bytesOf(result *vector.Vector) int {
-	if _, computed := e.source.(*algebra.Call); computed {
-		return bufferBytes(result)
+	if _, computed := e.source.(*algebra.Call); !computed || result.Layout != vector.Spans && result.Layout != vector.Fields {
+		return bytesPerValue * result.Len
 	}
-	return bytesPerValue * result.Len
+	if size := result.Bytes(); size <= e.held {
+		return size
+	}
+	return min(result.Bytes(), result.Footprint())
 }
 
 // Plain is Eval without dictionaries, for a caller that reads the values.

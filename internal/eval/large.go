@@ -9,16 +9,16 @@ import (
 // inSlices guards the kernel of a function that makes texts or lists, or compares lists. A batch of large
 // values is computed a few rows at a time, and refused once the results pass the budget.
 func (b *Batch) inSlices(fn *function.Scalar, kernel function.Kernel) function.Kernel {
-	allocates := fn.Allocates
-	if allocates == nil {
-		allocates = func([]*vector.Vector) int { return 0 }
-	}
 	return func(out *vector.Vector, args []*vector.Vector, n int) error {
 		size := 0
-		for _, arg := range args {
-			size += arg.Footprint()
+		if fn.Allocates != nil {
+			size = fn.Allocates(args)
+		} else { // It may copy its arguments, or only a little of them.
+			for _, arg := range args {
+				size += arg.Footprint()
+			}
 		}
-		if size = max(size, allocates(args)); size <= b.usage.Spare {
+		if size <= b.usage.Spare {
 			return kernel(out, args, n)
 		}
 		var parts []*vector.Vector
@@ -28,8 +28,10 @@ func (b *Batch) inSlices(fn *function.Scalar, kernel function.Kernel) function.K
 			for i, arg := range args {
 				some[i] = arg.Slice(from, to)
 			}
-			if err := b.check(copied + allocates(some)); err != nil {
-				return err
+			if fn.Allocates != nil {
+				if err := b.check(copied + fn.Allocates(some)); err != nil {
+					return err
+				}
 			}
 			if err := kernel(out, some, to-from); err != nil || to-from == n {
 				return err

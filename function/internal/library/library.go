@@ -122,24 +122,15 @@ func BoxedBytes(args []*vector.Vector) (bytes int) {
 // Growing marks a function that can make large values out of small ones. bytes gives about the size of the result for a row without NULLs.
 func Growing(f *function.Scalar, bytes func(args []*vector.Vector, row int) float64) *function.Scalar {
 	f.Allocates = func(args []*vector.Vector) int {
-		total := 0.0
+		total, hasNulls := 0.0, slices.ContainsFunc(args, func(arg *vector.Vector) bool { return arg.Nulls != nil })
 		for row := range args[0].Len {
-			if !slices.ContainsFunc(args, func(arg *vector.Vector) bool { return arg.IsNull(row) }) {
+			if !hasNulls || !slices.ContainsFunc(args, func(arg *vector.Vector) bool { return arg.IsNull(row) }) {
 				total += max(bytes(args, row), 0)
 			}
 		}
 		return int(min(total, math.MaxInt32))
 	}
 	return f
-}
-
-// Occurrences returns how often part stands in text, or the most that it could if that is few. It is for estimates of sizes.
-func Occurrences(text, part string) float64 {
-	const few = 256
-	if most := len(text) / max(1, len(part)); most < few {
-		return float64(most)
-	}
-	return float64(strings.Count(text, part))
 }
 
 // Types returns the arguments' types.

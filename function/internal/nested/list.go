@@ -180,9 +180,14 @@ func joinedBytes(args []*vector.Vector) int {
 	return bytes
 }
 
-// splitBytes counts a span for each part. The parts' texts are not copied.
+// splitBytes counts a span for each part, or for each byte of a short text. The parts' texts are not copied.
 func splitBytes(args []*vector.Vector, row int) float64 {
-	return float64(vector.Spans.Size()) * library.Occurrences(args[0].Text(row), args[1].Text(row))
+	const short = 256
+	parts := args[0].Spans()[row].Len()
+	if parts > short && args[1].Text(row) != "" {
+		parts = strings.Count(args[0].Text(row), args[1].Text(row))
+	}
+	return float64(vector.Spans.Size() * parts)
 }
 
 func split(out *vector.Vector, args []*vector.Vector, n int) error {

@@ -86,7 +86,7 @@ func (f regexpFunction) bind(args []function.Arg) (*function.Scalar, error) {
 	}
 	bound := library.Kernel(traits, nil, f.result, slices.Repeat([]vector.Type{vector.Text}, len(args))...)
 	bound.NewKernel = func() function.Kernel { return f.newKernel(hasOption) }
-	if f.extra > 0 || f.result.IsNested() {
+	if global := !option.Literal || strings.Contains(option.Value.Text(), "g"); f.extra > 0 && global || f.names == "regexp_split_to_array" {
 		library.Growing(bound, f.resultBytes)
 	}
 	return bound, nil
@@ -94,27 +94,23 @@ func (f regexpFunction) bind(args []function.Arg) (*function.Scalar, error) {
 
 // resultBytes is for the functions that make something of each match. It counts the matches only where they could come to much.
 func (f regexpFunction) resultBytes(args []*vector.Vector, row int) float64 {
-	const bytesPerMatch, much = 128, 4 << 20
-	text, each := args[0].Text(row), bytesPerMatch
+	const bytesPerMatch, much = 64, 1 << 20
+	text, each, option := args[0].Text(row), bytesPerMatch, ""
 	if f.extra > 0 {
-		each += len(args[2].Text(row))
+		each += args[2].Spans()[row].Len()
 	}
-	option := ""
+	if len(text)*each <= much {
+		return float64(len(text) * each)
+	}
 	if len(args) > 2+f.extra {
 		option = args[len(args)-1].Text(row)
 	}
-	matches := 1
-	if f.extra == 0 || strings.Contains(option, "g") {
-		matches += len(text)
-	}
-	if matches*each > much {
-		if re, err := f.compile(args[1].Text(row), option); err == nil { // An error is for the kernel to report.
-			matches = 0
-			re.ReplaceAllStringFunc(text, func(string) string {
-				matches++
-				return ""
-			})
-		}
+	matches := 0
+	if re, err := f.compile(args[1].Text(row), option); err == nil { // An error is for the kernel to report.
+		re.ReplaceAllStringFunc(text, func(string) string {
+			matches++
+			return ""
+		})
 	}
 	return float64(len(text) + matches*each)
 }

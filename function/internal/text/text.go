@@ -191,10 +191,12 @@ func repeatedLength(args []*vector.Vector, row int) float64 {
 	return allocated(float64(args[1].Ints()[row]) * float64(args[0].Spans()[row].Len()))
 }
 
+// replacedLength counts the matches only where they could make much.
 func replacedLength(args []*vector.Vector, row int) float64 {
-	text, old, each := args[0].Text(row), args[1].Text(row), args[2].Spans()[row].Len()
-	if old == "" || each <= 2*len(old) {
-		return float64(len(text))
+	const much = 4 << 10
+	length, each := args[0].Spans()[row].Len(), args[2].Spans()[row].Len()
+	if length*each < much || each <= 2*args[1].Spans()[row].Len() || args[1].Spans()[row].Len() == 0 {
+		return float64(length)
 	}
-	return float64(len(text)) + library.Occurrences(text, old)*float64(each)
+	return float64(length) + float64(strings.Count(args[0].Text(row), args[1].Text(row)))*float64(each)
 }
