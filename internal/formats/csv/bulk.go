@@ -193,6 +193,8 @@ func (e *evidence) addUsualCells(t vector.Type, usual usualCells, options *Optio
 		return true
 	case !e.digits:
 		return false
+	case t == vector.Time:
+		return e.possible == asTimeOfDay
 	case t == vector.Date || t == vector.Timestamp:
 		return e.addISOMoment(usual.clock, options)
 	case t.Kind == vector.KindDecimal && !e.numbers[0].notInteger || !t.IsNumeric():

@@ -143,15 +143,26 @@ func (c *column) setName(name string) error {
 }
 
 // habits returns the readings that some column of a file can only have. They settle those of its
-// columns that could be read in two ways.
+// columns that could be read in two ways. A file has one decimal mark: that of the most columns, or else the point.
 func habits(columns []column) readings {
 	var proven readings
+	var votes [len(decimalMarks)]int
 	for _, c := range columns {
-		if c.seen.digits && bits.OnesCount32(uint32(c.seen.possible)) == 1 {
-			proven |= c.seen.possible
+		if !c.seen.digits || bits.OnesCount32(uint32(c.seen.possible)) != 1 {
+			continue
+		}
+		proven |= c.seen.possible
+		for i, numbers := range c.seen.numbers {
+			votes[i] += int(vector.Bit(c.seen.possible == asPointNumber<<i && numbers.scale > 0))
 		}
 	}
-	return proven
+	switch {
+	case min(votes[0], votes[1]) == 0:
+		return proven
+	case votes[0] >= votes[1]:
+		return proven &^ asCommaNumber
+	}
+	return proven &^ asPointNumber
 }
 
 // decide sets the column's type and reading from its evidence.
@@ -172,9 +183,13 @@ func (c *column) decide(proven readings, delimiter byte, options Options) {
 	case possible&asBoolean != 0 && c.seen.spellings.areBooleans():
 		found = vector.Boolean
 	case !c.seen.digits:
+	case possible == asTimeOfDay:
+		found = vector.Time
 	case possible&anyDate != 0 && (!c.declared || !c.Type.IsNumeric()):
 		found = c.decideDate(possible&anyDate, proven, options)
-	case possible&(asPointNumber|asCommaNumber) != 0:
+	case (possible == asPointNumber || possible == asCommaNumber) && possible&proven == 0 && !c.declared && options.DecimalMark == 0:
+		// The file's decimal mark is the other one, so these are lists like 1,10 or versions like 1.10.
+	case possible&anyNumber != 0:
 		numbers = c.decideNumber(possible&^anyDate, proven, delimiter)
 		found = numbers.bestType()
 	}
@@ -182,7 +197,11 @@ func (c *column) decide(proven readings, delimiter byte, options Options) {
 	case !c.declared:
 		c.Type = found
 	case c.Type == headerTypes["decimal"]:
-		c.Type = vector.Decimal(max(18, numbers.whole+numbers.scale), numbers.scale)
+		scale := max(numbers.scale, numbers.places)
+		c.Type = vector.Decimal(min(max(18, numbers.whole+scale), vector.MaxPrecision), min(scale, vector.MaxPrecision))
+		if numbers.whole+scale > vector.MaxPrecision {
+			c.doubt = fmt.Errorf("column %q: the numbers need more than the %d digits of a decimal; give it the type text or double", c.Name, vector.MaxPrecision)
+		}
 	}
 	if c.Type == vector.Text {
 		c.doubt = nil

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"slices"
+	"time"
 	"unsafe"
 
 	"github.com/rellab-db/rellab/internal/formats/datafile"
@@ -124,6 +125,10 @@ func (c *converter) setUsual(row int, text []byte) bool {
 		x, ok := n.parseDecimal(text, c.Type)
 		c.vector.Wides()[row] = x
 		return ok && c.mark == '.'
+	case vector.KindTime:
+		micros, ok := parseISOClock(text)
+		c.vector.Ints()[row] = micros
+		return ok
 	case vector.KindDate, vector.KindTimestamp:
 		micros, hasClock, ok := parseISOInstant(text)
 		if c.Type.Kind == vector.KindDate {
@@ -176,6 +181,10 @@ func (c *converter) parse(text []byte) (vector.Value, bool) {
 			return vector.TryParse(c.Type, datafile.Whole(view(n.plain)))
 		} else if ok {
 			return vector.TryParse(c.Type, view(n.plain))
+		}
+	case c.Type == vector.Time:
+		if clock, ok := parseTimeOfDay(text); ok {
+			return vector.TimeValue(c.Type, time.Unix(0, 0).UTC().Add(clock)), true
 		}
 	case c.Type == vector.Date || c.Type.IsTimestamp():
 		if moment, _, ok := parseMoment(text, c.layout); ok {

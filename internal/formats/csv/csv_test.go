@@ -90,6 +90,10 @@ func TestValuesAreKept(t *testing.T) {
 		{text: `"a \"b\", \\",c\,"\d""\\\""`, options: csv.Options{Escape: '\\', Header: csv.NoHeader}, want: "column1 TEXT|column2 TEXT|column3 TEXT\n" + `a "b", \|c\|\d"\"`},
 		{text: "a\n\xe9", options: csv.Options{Encoding: "latin1"}, want: "a TEXT\né"},
 		{text: "junk\na:b\n-: c", options: csv.Options{Delimiter: ':', SkipLines: 1, Header: csv.NoHeader, Null: "-", KeepSpaces: true}, want: "column1 TEXT|column2 TEXT\na|b\nNULL| c"},
+		{text: "title,\"two\nlines\"\nk,v\n1,2", options: csv.Options{SkipLines: 1}, want: "k BIGINT|v BIGINT\n1|2"},
+		{text: "title;\"two\nlines\"\nk;v\n1;2", options: csv.Options{SkipLines: 2}, want: "k BIGINT|v BIGINT\n1|2"},
+		{text: "\"open\n\"k\",v\n1,2", options: csv.Options{SkipLines: 1}, want: "k BIGINT|v BIGINT\n1|2"},
+		{text: "k,v\n1,2\nnote,\"two\nlines\"\n", options: csv.Options{SkipLastLines: 1}, want: "k BIGINT|v BIGINT\n1|2"},
 		{text: "a,b\n1,2", options: csv.Options{Types: map[string]vector.Type{"B": vector.Text}}, want: "a BIGINT|b TEXT\n1|2"},
 	} {
 		got, err := read(t, c.text, c.options)

@@ -23,11 +23,12 @@ func isOfUnknownCentury(date time.Time, layout string) bool {
 	return date.Year() >= 2040 && !strings.Contains(layout, "2006")
 }
 
-var clockLayouts = []string{
-	"15:04:05", "15:04:05Z07:00", "15:04", "15:04:05Z07", "15:04:05Z0700", "15:04Z07:00",
-	"3:04:05 PM", "3:04 PM", "3:04:05 pm", "3:04 pm", "3:04:05PM", "3:04PM", "3:04pm",
-	"15:04:05 Z0700", "15:04:05 Z07:00", "15:04:05 UTC", "15:04:05 GMT", "15:04:05 Z0700 UTC",
-}
+var (
+	localClockLayouts = []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM", "3:04:05 pm", "3:04 pm", "3:04:05PM", "3:04PM", "3:04pm"}
+	clockLayouts      = slices.Concat(localClockLayouts[:1], []string{"15:04:05Z07:00"}, localClockLayouts[1:], []string{
+		"15:04:05Z07", "15:04:05Z0700", "15:04Z07:00", "15:04:05 Z0700", "15:04:05 Z07:00", "15:04:05 UTC", "15:04:05 GMT", "15:04:05 Z0700 UTC",
+	})
+)
 
 // parseMoment reads a date in the given layout, which a time of day may follow.
 // A time with an offset is converted to UTC.
@@ -48,15 +49,29 @@ func parseMoment(text []byte, layout string) (moment time.Time, hasClock, ok boo
 	if moment, ok = parseDate(bytes.TrimRight(text[:gap], ", "), layout); !ok {
 		return moment, true, false
 	}
-	for _, layout := range clockLayouts {
+	clock, ok := parseClock(text[gap+1:], clockLayouts)
+	return moment.Add(clock), true, ok
+}
+
+// parseTimeOfDay reads a time that has no date and no zone. 3:16 is none: it is as likely a score, a verse or minutes.
+func parseTimeOfDay(text []byte) (time.Duration, bool) {
+	if len(text) < len("06:15") || text[1] != ':' && text[2] != ':' {
+		return 0, false
+	}
+	return parseClock(text, localClockLayouts)
+}
+
+// parseClock reads a time in one of some layouts, as the time since midnight in UTC.
+func parseClock(text []byte, layouts []string) (time.Duration, bool) {
+	for _, layout := range layouts {
 		if (layout[len(layout)-1]|' ' == 'm') != (text[len(text)-1]|' ' == 'm') { // Only one has AM or PM, and a failed parse is slow.
 			continue
 		}
-		if clock, err := time.Parse(layout, view(text[gap+1:])); err == nil {
-			return moment.Add(clock.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC))), true, true
+		if clock, err := time.Parse(layout, view(text)); err == nil {
+			return clock.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)), true
 		}
 	}
-	return moment, true, false
+	return 0, false
 }
 
 // unpadded makes a layout that was given also take 3/4/2020.

@@ -1,13 +1,14 @@
 // Package csv reads and writes delimited text.
 //
 // [Open] reads a file once, in parallel, and gives each column the first of BOOLEAN, BIGINT, DOUBLE,
-// DECIMAL, DATE and TIMESTAMP that keeps every one of its values, or else TEXT. So a code with
+// DECIMAL, DATE, TIME and TIMESTAMP that keeps every one of its values, or else TEXT. So a code with
 // leading zeros stays text, and a 20-digit id is a DECIMAL. A scan converts only the columns that
 // it asks for.
 //
 // Files are taken as people save them. The delimiter (comma, semicolon, tab, bar or spaces), decimal commas,
 // marks between thousands, the spelling of dates, a byte order mark, a title or comments above the
-// header and notes below the rows are found out. Empty rows are skipped, and spaces around a cell that is not quoted are dropped.
+// header and notes below the rows are found out. Empty rows are skipped, unless the rows fill a table.
+// Spaces around a cell that is not quoted are dropped.
 // A header may give types, as in EMPNO:int. An empty cell is NULL and "" is the empty text; NA,
 // N/A, NULL and marks such as .. are NULL only among values that are not text.
 //

@@ -13,6 +13,7 @@ const (
 	asBoolean readings = 1 << iota
 	asPointNumber
 	asCommaNumber
+	asTimeOfDay
 	// asDate<<i is a date, perhaps with a time, in dateLayouts[i].
 	asDate
 
@@ -26,7 +27,7 @@ type evidence struct {
 	possible  readings // those that suit every cell
 	filled    bool     // a cell is not NULL
 	values    bool     // a cell is not even a word for a missing value
-	digits    bool     // a cell is a finite number or a date
+	digits    bool     // a cell is a finite number, a date or a time of day
 	clock     bool     // a date has a time
 	spellings spellings
 	numbers   [2]numberEvidence
@@ -40,11 +41,13 @@ type evidence struct {
 // numberEvidence sums up the cells, read with one of the decimal marks.
 type numberEvidence struct {
 	whole, scale int // the most digits before and after the mark
-	grouped      bool
-	notInteger   bool
-	notDouble    bool
-	notDecimal   bool
-	padded       bool
+	// places is the most decimal places that a number with an exponent needs.
+	places     int
+	grouped    bool
+	notInteger bool
+	notDouble  bool
+	notDecimal bool
+	padded     bool
 	// plus is set by a number like +49, and negative by one that shows it to be no dialling code.
 	plus, negative bool
 	// dialled is set by a number like 555 123 456 or 192.168.100.200, and amounts by one that
@@ -79,6 +82,9 @@ func (e *evidence) add(c *cell, line int, options *Options) {
 	if e.possible&(asPointNumber|asCommaNumber) != 0 {
 		e.addNumber(text, line)
 	}
+	if e.possible&asTimeOfDay != 0 {
+		e.addTimeOfDay(text)
+	}
 	if e.possible&anyDate != 0 {
 		e.addDate(text, line, options.DateFormat)
 	}
@@ -98,6 +104,10 @@ func (e *evidence) addUsual(text []byte, options *Options) bool {
 	if e.possible == asDate {
 		_, hasClock, ok := parseISOInstant(text)
 		return ok && e.addISOMoment(hasClock, options)
+	}
+	if e.possible == asTimeOfDay {
+		_, ok := parseISOClock(text)
+		return ok
 	}
 	var n shortNumber
 	return n.parse(text) && (e.needsNoDouble() || n.fitsDouble(text)) && e.addShortNumber(&n)
@@ -156,6 +166,14 @@ func (e *evidence) addNumber(text []byte, line int) {
 	}
 }
 
+func (e *evidence) addTimeOfDay(text []byte) {
+	if _, ok := parseTimeOfDay(text); ok {
+		e.digits = true
+	} else {
+		e.possible &^= asTimeOfDay
+	}
+}
+
 func (e *evidence) addDate(text []byte, line int, format string) {
 	if len(text) < len("1/1/70") || !bytes.ContainsAny(text, "0123456789") {
 		e.possible &^= anyDate
@@ -205,7 +223,7 @@ func (e *evidence) merge(later evidence) {
 
 func (n *numberEvidence) add(x number) {
 	n.merge(numberEvidence{
-		whole: x.whole, scale: x.scale, grouped: x.grouped, padded: x.padded, plus: x.plus, negative: x.plain[0] == '-', unit: x.unit,
+		whole: x.whole, scale: x.scale, places: x.scale - x.power, grouped: x.grouped, padded: x.padded, plus: x.plus, negative: x.plain[0] == '-', unit: x.unit,
 		notInteger: !x.isInteger(), notDouble: n.notDouble || !x.fitsDouble(), notDecimal: x.exponent,
 		dialled: x.spaced || x.address, amounts: x.grouped && !x.address && (!x.spaced || x.scale > 0 || x.whole < 9 || x.unit != 0),
 	})
@@ -213,6 +231,7 @@ func (n *numberEvidence) add(x number) {
 
 func (n *numberEvidence) merge(other numberEvidence) {
 	n.whole, n.scale = max(n.whole, other.whole), max(n.scale, other.scale)
+	n.places = max(n.places, other.places)
 	n.grouped = n.grouped || other.grouped
 	n.notInteger = n.notInteger || other.notInteger
 	n.notDouble = n.notDouble || other.notDouble

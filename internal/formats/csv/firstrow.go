@@ -5,12 +5,14 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/rellab-db/rellab/internal/formats/datafile"
 )
 
-// namesPeriods reports whether the first record has dates above numbers, as a table with a column for each day has.
+// namesPeriods reports whether the first record has dates or times above numbers, as a table with a column for each day has.
 func namesPeriods(records []sampled) bool {
 	for i, c := range records[0].cells {
-		if len(records) > 1 && i < len(records[1].cells) && readingsOf(c)&anyDate != 0 && readingsOf(records[1].cells[i])&anyNumber != 0 {
+		if len(records) > 1 && i < len(records[1].cells) && readingsOf(c)&(anyDate|asTimeOfDay) != 0 && readingsOf(records[1].cells[i])&anyNumber != 0 {
 			return true
 		}
 	}
@@ -56,6 +58,33 @@ func startsWithData(records []sampled) bool {
 		return recurs && constant > unlike && alike > unlike
 	}
 	return alike > 0 && alike >= years || recurs && recurring >= 2 && 2*recurring > len(first)
+}
+
+// isRowOfTable reports whether a first record that looks like a header is a row, by the columns that it is to fill.
+// It is an error if it could as well be either.
+func isRowOfTable(records []sampled, options Options) (bool, error) {
+	first, fields := records[0], options.Columns
+	namesColumn := func(c cell) bool {
+		var named column
+		_ = named.setName(string(c.text)) // Only the name is wanted, and not its type.
+		_, found := datafile.TypeOf(fields, named.Name)
+		return found || named.declared
+	}
+	if len(first.cells) != len(fields) || slices.ContainsFunc(first.cells, namesColumn) || wordsAboveValues(first, records[1:]) > 0 {
+		return false, nil
+	}
+	hasValue := false
+	for i, field := range fields {
+		into := newConverter(&column{Field: field, mark: '.', layout: dateLayouts[0]}, 1, &options)
+		if !into.set(0, &first.cells[i]) {
+			return false, nil
+		}
+		hasValue = hasValue || !field.Type.IsBytes() && !into.vector.IsNull(0)
+	}
+	if !hasValue {
+		return false, errorAt(first.line, "the row names none of the table's columns, and could be a header or data; set the option header to true or false")
+	}
+	return true, nil
 }
 
 // A tally counts the kinds of cell below one of the first record.

@@ -18,18 +18,13 @@ var (
 // withoutFooter returns the rows of the last text of a file, without the notes below them.
 func (s *source) withoutFooter(text []byte) []byte {
 	text = bytes.TrimSuffix(text, []byte("\x1a")) // DOS ends a file so.
-	for range s.options.SkipLastLines {
-		if text = bytes.TrimRight(text, "\r\n"); len(text) == 0 {
-			break
-		}
-		text = text[:bytes.LastIndexAny(text, "\r\n")+1]
-	}
+	text = s.withoutLastLines(text)
 	width := len(s.head.names)
 	if s.options.Header != DetectHeader || width == 1 {
 		return text
 	}
 	reader := recordReader{dialect: s.head.dialect, text: text}
-	end, afterBlank, spacedRows := len(text), false, false
+	end, afterBlank, spacedRows, filledEnd := len(text), false, false, 0
 	for reader.more() {
 		start := reader.at
 		if reader.next() != nil {
@@ -41,13 +36,30 @@ func (s *source) withoutFooter(text []byte) []byte {
 			continue
 		}
 		isRow := filled(cells[1:]) > 0 && (len(cells) == width || len(cells) > width && !credit.Match(cells[0].text) || end == len(text) && isValue(cells[0]))
+		isRow = isRow || s.options.fillsTable() && end == len(text) && len(cells) == width && !afterBlank
 		switch {
 		case isRow:
 			end, spacedRows = len(text), afterBlank
 		case end == len(text) && len(text)-start <= footerRoom && beginsNotes(cells[0].text, afterBlank && (!spacedRows || len(cells) < width), len(cells) < width):
-			end = start
+			end = filledEnd // The empty rows above the notes go with them.
 		}
-		afterBlank = false
+		afterBlank, filledEnd = false, reader.at
+	}
+	return text[:end]
+}
+
+// withoutLastLines cuts off the lines of the option skip_last, and the start of any record that ends in them.
+func (s *source) withoutLastLines(text []byte) []byte {
+	end := len(text)
+	for range s.options.SkipLastLines {
+		end = bytes.LastIndexAny(bytes.TrimRight(text[:end], "\r\n"), "\r\n") + 1
+	}
+	if end == len(text) {
+		return text
+	}
+	start := s.head.wholeRecords(text[:end+1])
+	if last := (recordReader{dialect: s.head.dialect, text: text, at: start}); start < end && last.next() == nil && last.at > end {
+		end = start
 	}
 	return text[:end]
 }

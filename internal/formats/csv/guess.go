@@ -8,11 +8,11 @@ import (
 )
 
 // A Guesser finds the type of texts that a program wrote, such as the values in a JSON file. It
-// knows only plain numbers and ISO dates, so [vector.Parse] reads each text as the type that it finds.
+// knows only plain numbers and ISO dates and times, so [vector.Parse] reads each text as the type that it finds.
 // The zero Guesser is ready.
 type Guesser struct {
-	digits                         numberEvidence
-	numbers, dates, clocks, others bool
+	digits                                numberEvidence
+	numbers, dates, clocks, times, others bool
 }
 
 // Add takes one text into account.
@@ -31,6 +31,8 @@ func (g *Guesser) Add(text []byte) {
 	moment, inUTC := bytes.CutSuffix(text, []byte("Z"))
 	if _, hasClock, ok := parseISOMoment(moment); ok && (hasClock || !inUTC) {
 		g.dates, g.clocks = true, g.clocks || hasClock
+	} else if _, ok := parseISOClock(text); ok {
+		g.times = true
 	} else if n, ok := parseNumber(text, '.', buffer[:]); ok && bytes.Equal(n.plain, text) {
 		g.numbers = true
 		g.digits.add(n)
@@ -43,14 +45,16 @@ func (g *Guesser) Add(text []byte) {
 func (g *Guesser) Merge(other Guesser) {
 	g.digits.merge(other.digits)
 	g.numbers, g.dates = g.numbers || other.numbers, g.dates || other.dates
-	g.clocks, g.others = g.clocks || other.clocks, g.others || other.others
+	g.clocks, g.times, g.others = g.clocks || other.clocks, g.times || other.times, g.others || other.others
 }
 
 // Type returns the first type that keeps every text so far as it was written.
 func (g *Guesser) Type() vector.Type {
 	switch {
-	case g.others || g.numbers == g.dates:
+	case g.others || vector.Bit(g.numbers)+vector.Bit(g.dates)+vector.Bit(g.times) != 1:
 		return vector.Text
+	case g.times:
+		return vector.Time
 	case g.numbers:
 		return g.digits.bestType()
 	case g.clocks:

@@ -16,6 +16,8 @@ type head struct {
 	commented bool
 	// repeatable is set if a row that equals the header is the header again, as where files were joined.
 	repeatable bool
+	// quotedNames is set if the first name is in quotes, as it then is in a repeat.
+	quotedNames bool
 	// bareNA is set if every text is quoted but NA, which is how R writes NULL.
 	bareNA bool
 	// doubt, if set, says that the first row may be a part of the header.
@@ -41,7 +43,7 @@ func readHead(top []byte, options Options) (head, error) {
 	}
 	reader := recordReader{dialect: options.dialect(), text: top, line: 1}
 	for reader.line <= options.SkipLines && reader.more() {
-		reader.skipLine()
+		reader.skipRecord()
 	}
 	if hint := separatorLine.FindSubmatch(top[reader.at:]); hint != nil {
 		reader.skipLine()
@@ -49,19 +51,24 @@ func readHead(top []byte, options Options) (head, error) {
 			reader.delimiter = hint[1][0]
 		}
 	}
-	commented := skipComments(&reader)
+	// Where a table's one column has all the lines, any of them may begin with #.
+	commented := (len(options.Columns) != 1 || options.Header != NoHeader) && skipComments(&reader)
 	if reader.delimiter == 0 {
 		if reader.delimiter = guessDelimiter(reader); options.Tabbed && !refutesTabs(reader) {
 			reader.delimiter = '\t'
 		}
 	}
 	records, err := sample(reader)
+	if len(records) == 0 && err == nil && options.fillsTable() && options.Header != WithHeader {
+		return head{dialect: reader.dialect, names: make([]string, len(options.Columns)), body: reader.at, line: reader.line}, nil
+	}
 	if len(records) == 0 {
 		if err == nil {
 			err = errorAt(reader.line, "the file is empty: it has not even a header")
 		}
 		return head{}, err
 	}
+	topmost := records[0].start
 	if options.Header == DetectHeader && options.SkipLines == 0 {
 		records = records[titleRecords(records):]
 	}
@@ -75,8 +82,17 @@ func readHead(top []byte, options Options) (head, error) {
 		}
 	}
 	first := records[0]
-	if options.Header == NoHeader || detects && startsWithData(records) {
+	isData := options.Header == NoHeader || detects && startsWithData(records)
+	if !isData && detects && options.fillsTable() {
+		if isData, err = isRowOfTable(records, options); err != nil {
+			return head{}, err
+		}
+	}
+	if isData {
 		h.names, h.body, h.line = make([]string, len(first.cells)), first.start, first.line
+		if options.fillsTable() && first.start == topmost { // Empty rows above it count.
+			h.body, h.line = reader.at, reader.line
+		}
 		return h, nil
 	}
 	below := min(max(options.HeaderRows, 1), len(records))
@@ -85,6 +101,7 @@ func readHead(top []byte, options Options) (head, error) {
 	records = slices.Delete(records, 1, below)
 	h.names = namesOf(first.cells, records[1:])
 	h.repeatable = len(h.names) > 1 && len(records) > 1 && slices.ContainsFunc(records[1].cells, isValue) && !slices.ContainsFunc(first.cells, isValue)
+	h.quotedNames = first.cells[0].quoted
 	h.bareNA = quotesEveryText(records)
 	return h, nil
 }

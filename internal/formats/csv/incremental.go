@@ -112,12 +112,8 @@ func (r *incremental) top(whole bool) ([]byte, error) {
 
 // firstRowEnd returns where the first record ends that can be a row, or that is the last that one would look at, or else 0.
 func (r *incremental) firstRowEnd(text []byte) (end int) {
-	delimiters := []byte(commonDelimiters)
-	if r.options.Delimiter != 0 {
-		delimiters = []byte{r.options.Delimiter}
-	}
 	reader := recordReader{dialect: r.head.dialect, text: text, line: 1}
-	for _, reader.delimiter = range delimiters {
+	for _, reader.delimiter = range candidateDelimiters(r.options.Delimiter) {
 		records, _ := sample(reader)
 		at := slices.IndexFunc(records, func(record sampled) bool {
 			return record.line > r.options.SkipLines && len(record.cells) >= len(r.declared) && slices.ContainsFunc(record.cells, isValue)

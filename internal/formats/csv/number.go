@@ -2,8 +2,10 @@ package csv
 
 import (
 	"bytes"
+	"math"
 	"net/netip"
 	"strconv"
+	"strings"
 )
 
 // A number is a numeric cell, spelled the plain way: an optional minus, digits, a point, an exponent.
@@ -12,6 +14,7 @@ type number struct {
 	whole    int // digits before the point
 	scale    int // digits after it
 	exponent bool
+	power    int  // of ten, if it has an exponent
 	grouped  bool // it had marks between thousands
 	padded   bool // it had leading zeros, like a postal code
 	plus     bool // it had a plus sign, and could be a telephone number
@@ -66,8 +69,8 @@ func parseNumber(text []byte, point byte, buffer []byte) (n number, ok bool) {
 		text = text[1+n.scale:]
 	}
 	if len(text) > 1 && text[0]|0x20 == 'e' {
-		if _, err := strconv.Atoi(string(text[1:])); err == nil {
-			n.plain, text, n.exponent = append(n.plain, text...), nil, true
+		if power, err := strconv.Atoi(string(text[1:])); err == nil {
+			n.plain, text, n.exponent, n.power = append(n.plain, text...), nil, true, power
 		}
 	}
 	n.plus = n.plus && (n.scale == 0 || n.whole > 6) // No telephone number has decimals.
@@ -109,18 +112,33 @@ func (n number) isInteger() bool {
 	return err == nil
 }
 
-// fitsDouble reports whether a double keeps every digit that was written. A number with an exponent
-// was a double already, and need only be in range.
+// fitsDouble reports whether a double keeps every digit that was written.
 func (n number) fitsDouble() bool {
 	if n.exponent {
-		_, err := strconv.ParseFloat(view(n.plain), 64)
-		return err == nil
+		return n.fitsDoubleWithExponent()
 	}
 	if n.whole+n.scale <= exactDigits {
 		return true
 	}
 	value, err := strconv.ParseFloat(view(n.plain), 64)
 	return err == nil && spells(n.plain, value, n.scale)
+}
+
+func (n number) fitsDoubleWithExponent() bool {
+	const leastNormal = 0x1p-1022
+	value, err := strconv.ParseFloat(view(n.plain), 64)
+	if err != nil || n.whole+n.scale <= exactDigits && math.Abs(value) >= leastNormal {
+		return err == nil
+	}
+	written := significantDigits(string(n.plain))
+	return written == significantDigits(strconv.FormatFloat(value, 'e', -1, 64)) ||
+		written == significantDigits(strconv.FormatFloat(value, 'e', len(written)-1, 64))
+}
+
+// significantDigits returns those of a number with an exponent, without the zeros at either end.
+func significantDigits(number string) string {
+	mantissa := number[:strings.IndexAny(number, "eE")]
+	return strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0")
 }
 
 // spells reports whether plain is how a double is written, at its shortest or with scale decimals.

@@ -66,6 +66,10 @@ func (o Options) dialect() dialect {
 	return dialect{o.Delimiter, cmp.Or(o.Quote, '"'), o.Escape, o.KeepSpaces}
 }
 
+// fillsTable reports whether the rows go to a table with known columns, as in COPY FROM. A record
+// of empty cells is then a row of NULLs, as in PostgreSQL, and not a gap in a spreadsheet.
+func (o *Options) fillsTable() bool { return o.Columns != nil }
+
 func (o Options) check() error {
 	if d := o.Delimiter; d == o.dialect().quote || d == '\n' || d == '\r' || d > '~' {
 		return fmt.Errorf("%q cannot be the delimiter", d)

@@ -134,6 +134,29 @@ func (r *recordReader) skipLine() {
 	r.endLine(r.at + length)
 }
 
+// skipRecord passes a line, and the further lines of a quoted cell that opens in it. A line whose quotes
+// make no record is passed alone. The delimiter need not be known.
+func (r *recordReader) skipRecord() {
+	start := *r
+	if r.skipLine(); bytes.IndexByte(r.text[start.at:r.at], r.quote) < 0 {
+		return
+	}
+	for _, start.delimiter = range candidateDelimiters(r.delimiter) {
+		if record := start; record.next() == nil && record.at > r.at {
+			r.at, r.line = record.at, record.line
+			return
+		}
+	}
+}
+
+// candidateDelimiters returns the delimiter that is given, or if that is 0, the common ones.
+func candidateDelimiters(given byte) []byte {
+	if given != 0 {
+		return []byte{given}
+	}
+	return []byte(commonDelimiters)
+}
+
 // plainCells reads cells from at, eight bytes at a time, for as long as they have no quote or space
 // to take off. It returns where the first other cell begins, or -1 if it has read the whole record.
 func (r *recordReader) plainCells(at int) int {

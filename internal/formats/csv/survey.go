@@ -141,7 +141,8 @@ func (s *source) nextRow(reader *recordReader) ([]cell, error) {
 		return nil, err
 	}
 	cells, width := reader.cells, len(s.head.names)
-	if cells[0].blank() && filled(cells) == 0 || s.head.repeatable && string(cells[0].text) == s.head.names[0] && s.head.isRepeatedBy(cells) {
+	isGap := cells[0].blank() && filled(cells) == 0 && (!s.options.fillsTable() || len(cells) < width)
+	if isGap || s.head.repeatable && string(cells[0].text) == s.head.names[0] && s.head.isRepeatedBy(cells) {
 		return nil, nil
 	}
 	for s.options.PadRows && len(cells) < width {
@@ -157,7 +158,7 @@ func (s *source) nextRow(reader *recordReader) ([]cell, error) {
 }
 
 func (h head) isRepeatedBy(cells []cell) bool {
-	return slices.EqualFunc(cells, h.names, func(c cell, name string) bool { return string(c.text) == name })
+	return cells[0].quoted == h.quotedNames && slices.EqualFunc(cells, h.names, func(c cell, name string) bool { return string(c.text) == name })
 }
 
 func raggedRow(reader recordReader, width int) error {

@@ -15,15 +15,16 @@ import (
 
 // A Writer writes chunks as RFC 4180 says, with line feeds. NULL is an empty cell, and the empty text is "".
 type Writer struct {
-	// MarkNullRows writes \N in a row of nothing but NULL texts, so that it reads back exactly.
+	// MarkNullRows writes \N in a row of nothing but NULL texts, or of NULLs beside what looks like a note, so that it reads back exactly.
 	// Otherwise the row begins with "", which every reader knows, and which keeps it from being skipped.
 	MarkNullRows bool
 
 	out     *bufio.Writer
 	options Options
 	special string // the bytes that need quotes
-	line    []byte
-	cell    []byte
+	// header is the first line, and line the one at hand.
+	header, line []byte
+	cell         []byte
 }
 
 // NewWriter starts a file with the given columns. It heeds the options Delimiter, Header, Null and DateFormat.
@@ -52,7 +53,9 @@ func NewWriter(out io.Writer, fields []vector.Field, options Options) (*Writer, 
 	for _, field := range fields {
 		header.Columns = append(header.Columns, vector.FromValues(vector.Text, vector.TextValue(field.Name)))
 	}
-	return w, w.writeRow(header, 0)
+	err := w.writeRow(header, 0)
+	w.header = bytes.Clone(w.line)
+	return w, err
 }
 
 // Write adds rows.
@@ -69,14 +72,7 @@ func (w *Writer) Write(chunk *vector.Chunk) error {
 func (w *Writer) Close() error { return w.out.Flush() }
 
 func (w *Writer) writeRow(chunk *vector.Chunk, row int) error {
-	marked, mark := -1, `""`
-	if w.options.Null == "" && !slices.ContainsFunc(chunk.Columns, func(v *vector.Vector) bool { return !v.IsNull(row) }) {
-		marked = slices.IndexFunc(chunk.Columns, func(v *vector.Vector) bool { return !v.Type.IsBytes() })
-		if marked < 0 && w.MarkNullRows {
-			mark = nullMark
-		}
-		marked = max(marked, 0)
-	}
+	marked, mark := w.markOf(chunk, row)
 	w.line = w.line[:0]
 	for i, column := range chunk.Columns {
 		if i > 0 {
@@ -96,8 +92,35 @@ func (w *Writer) writeRow(chunk *vector.Chunk, row int) error {
 		}
 	}
 	w.line = append(w.line, '\n')
+	if bytes.Equal(w.line, w.header) && w.line[0] != '"' { // Quotes tell the row from a repeat of the header.
+		end := bytes.IndexAny(w.line, w.special)
+		w.line = slices.Concat([]byte(`"`), w.line[:end], []byte(`"`), w.line[end:])
+	}
 	_, err := w.out.Write(w.line)
 	return err
+}
+
+// markOf returns the column, or -1, whose NULL is written as a mark, so that a reader takes the row for neither an empty one nor a note.
+func (w *Writer) markOf(chunk *vector.Chunk, row int) (column int, mark string) {
+	if len(chunk.Columns) == 0 {
+		return -1, ""
+	}
+	first, rest := chunk.Columns[0], chunk.Columns[1:]
+	if w.options.Null != "" || slices.ContainsFunc(rest, func(v *vector.Vector) bool { return !v.IsNull(row) }) {
+		return -1, ""
+	}
+	from := 0
+	if !first.IsNull(row) {
+		if from = 1; !w.MarkNullRows || len(rest) == 0 || first.Type != vector.Text || !credit.MatchString(first.Text(row)) {
+			return -1, ""
+		}
+	}
+	if at := slices.IndexFunc(chunk.Columns[from:], func(v *vector.Vector) bool { return !v.Type.IsBytes() }); at >= 0 {
+		return from + at, `""`
+	} else if w.MarkNullRows {
+		return from, nullMark
+	}
+	return from, `""`
 }
 
 func (w *Writer) appendCell() {

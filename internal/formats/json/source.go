@@ -55,6 +55,9 @@ func OpenAll(ctx context.Context, paths []string, options Options) ([]*catalog.T
 		tables[i] = &catalog.Table{Name: datafile.TableName(paths[i]), Source: s}
 	}
 	fields := rows.decideExpecting(options.Expected).Fields()
+	if rows.kinds == null && options.Expected != nil { // There are no rows to name the columns.
+		*rows, fields = *shapeOf(vector.Struct(options.Expected...)), options.Expected
+	}
 	for i, table := range tables {
 		if fields == nil {
 			return nil, fmt.Errorf("%s: the file has no object with a key, and so no columns", paths[i])
