@@ -26,6 +26,17 @@ func temporalCast(from, target vector.Type) (Traits, Kernel) {
 	return 0, nil
 }
 
+// RoundsTime reports whether f is a cast that may round away digits of a second.
+func (f *Scalar) RoundsTime() bool {
+	if f.Op != OpCast || !f.Target.HasClock() || f.Target.IsLossless() {
+		return false
+	}
+	if from := f.Params[0]; from != vector.Text {
+		return from.HasClock() && f.Target.SecondDigits() < from.SecondDigits()
+	}
+	return f.Target != f.Result
+}
+
 // through returns the kernel that runs first, whose result has the type middle, and then second on that.
 func through(middle vector.Type, first, second Kernel) Kernel {
 	return func(out *vector.Vector, args []*vector.Vector, n int) error {

@@ -40,6 +40,9 @@ func (e *exporter) expression(x Expr, row layout) *pb.Expression {
 		if x.Type().Kind == vector.KindStruct {
 			e.refuse("a struct's literal")
 		}
+		if isBeyondLiterals(x.Value) {
+			e.refuse("the literal " + x.Value.SQL())
+		}
 		return constant(x.Value)
 	}
 	c := x.(*Call)
@@ -84,6 +87,12 @@ func (e *exporter) cast(c *Call, row layout) *pb.Expression {
 	case to.IsInteger() && from.IsNumeric() && (from.IsFloat() || from.Scale > 0),
 		to == vector.Text && !from.IsExact() && from != vector.Date && from != vector.Boolean:
 		return e.call(function.Signature{Name: "cast", Result: to}, c.Args, row)
+	case c.Fn.RoundsTime():
+		return e.scalar(e.bind(function.Signature{Name: "cast", Result: c.Fn.Target}, c.Args, row, true), to)
+	case c.Fn.Target.IsLossless() && from.IsFloat():
+		return e.call(function.Signature{Name: "numeric", Result: to}, c.Args, row)
+	case to.IsNested() && c.Fn.Target != to:
+		e.refuse("a cast to " + c.Fn.Target.String())
 	}
 	return e.castTo(c.Type(), e.expression(c.Args[0], row))
 }
@@ -207,10 +216,14 @@ func (e *exporter) scalar(b binding, result vector.Type) *pb.Expression {
 	call := e.typed(&pb.Expression{RexType: &pb.Expression_ScalarFunction_{ScalarFunction: &pb.Expression_ScalarFunction{
 		FunctionReference: b.reference, Arguments: b.args, Options: b.options, OutputType: exportType(b.result, b.required),
 	}}}, b.required)
-	if b.result != result {
-		return e.castTo(result, call)
+	if b.result == result {
+		return call
 	}
-	return call
+	// DataFusion 44 adds one to the last digit of a decimal that is cast to a lower precision at the same scale.
+	if b.result.Scale == result.Scale && b.result.Precision > result.Precision {
+		call = e.castTo(vector.Decimal(int(result.Precision)+1, int(result.Scale)+1), call)
+	}
+	return e.castTo(result, call)
 }
 
 func (e *exporter) bind(s function.Signature, args []Expr, row layout, isScalar bool) binding {
@@ -258,7 +271,9 @@ func (e *exporter) fit(s standard, args []Expr) ([]Expr, []string) {
 	switch numbers := !slices.ContainsFunc(args, func(x Expr) bool { return !x.Type().IsNumeric() }); {
 	case isArithmetic && numbers && slices.ContainsFunc(args, isDecimal):
 		for i, arg := range args {
-			args[i] = e.converted(arg, arg.Type().AsDecimal())
+			if args[i] = e.converted(arg, arg.Type().AsDecimal()); s.name == "multiply" {
+				args[i] = withoutTrailingZeros(args[i])
+			}
 		}
 	case isArithmetic && numbers, s.args == "any,any" && s.name != "nullif", s.args == "any+":
 		args = e.alike(args)
@@ -279,6 +294,19 @@ func (e *exporter) fit(s standard, args []Expr) ([]Expr, []string) {
 		}
 	}
 	return args, names
+}
+
+// withoutTrailingZeros gives a decimal literal its least scale, since a long product keeps only six digits after the point.
+func withoutTrailingZeros(x Expr) Expr {
+	literal, ok := x.(*Literal)
+	if !ok || literal.Value.IsNull() || x.Type().Scale == 0 {
+		return x
+	}
+	digits, last := literal.Value.Wide().QuoRem(vector.Wide(10))
+	if last.Sign() != 0 {
+		return x
+	}
+	return withoutTrailingZeros(&Literal{Value: vector.WideValue(vector.Decimal(int(x.Type().Precision)-1, int(x.Type().Scale)-1), digits)})
 }
 
 // mayEscape reports whether a pattern may have a backslash, which some engines take for an escape.

@@ -121,7 +121,9 @@ func component(name string, local, instant rb.Expr) (rb.Expr, bool) {
 		return micros.Mod(1000), true
 	case "SUBSECOND":
 		return micros.Mod(vector.MicrosPerSecond), true
-	case "NANOSECOND", "PICOSECOND":
+	case "NANOSECOND":
+		return datePart("nanosecond", local).Mod(1000), true
+	case "PICOSECOND":
 		return micros.Mul(0), true
 	case "UNIX_TIME":
 		return rb.Call("date_diff", "second", rb.Date("1970-01-01"), instant), true

@@ -85,6 +85,8 @@ func (i *importer) call(m invocation, row []string, modify func(rb.Expr) rb.Expr
 	}
 	value := rb.Lit(nil)
 	switch own, isOwn := strings.CutPrefix(f.name, ownPrefix); {
+	case isOwn && f.urn == OwnURN && own == "numeric" && len(c.args) == 1 && c.result.Kind == vector.KindDecimal:
+		value = c.args[0].Cast(c.result.Lossless())
 	case isOwn && f.urn == OwnURN:
 		value = modify(apply(own, c.args))
 	case f.isKnown(c.name):

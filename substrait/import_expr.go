@@ -150,6 +150,9 @@ var setComparisons = map[pb.Expression_Subquery_SetComparison_ComparisonOp]funct
 // cast converts a value to a type. DataFusion truncates where rellab rounds to an integer.
 func (i *importer) cast(value rb.Expr, to *pb.Type) rb.Expr {
 	if i.isDataFusions() {
+		if t := i.typeOf(to); t != t.Unmodified() {
+			i.refuse("DataFusion's cast to " + t.String())
+		}
 		return value.TruncatingCast(i.typeOf(to))
 	}
 	return value.Cast(i.typeOf(to))

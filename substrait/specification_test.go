@@ -213,7 +213,7 @@ func (impl implementation) departure(call anyCall, row []*pb.Type) string {
 func TestExportedCallsAreTheSpecifications(t *testing.T) {
 	columns := []string{
 		"bool BOOLEAN", "i8 TINYINT", "i32 INTEGER NOT NULL", "i64 BIGINT", "small DECIMAL(9,2) NOT NULL", "wide DECIMAL(38,2)", "fine DECIMAL(30,12)", "fp32 REAL", "fp64 DOUBLE",
-		"str TEXT", "bin BINARY", "d DATE NOT NULL", "ts TIMESTAMP", "tz TIMESTAMPTZ", "clock TIME", "span INTERVAL",
+		"str TEXT", "bin BINARY", "d DATE NOT NULL", "ts TIMESTAMP", "tz TIMESTAMPTZ", "clock TIME", "span INTERVAL", "ns TIMESTAMP(9)",
 	}
 	db := open("CREATE TABLE t (" + strings.Join(columns, ", ") + "); SET optimizer = off")
 	names := slice.Map(columns, func(column string) string { return strings.Fields(column)[0] })

@@ -123,6 +123,8 @@ func TestEveryTypeComesBack(t *testing.T) {
 		"SELECT 1::tinyint, 2::smallint, 1.5::real, X'00ff', TIME '01:02:03', TIMESTAMPTZ '2020-01-01 00:00:00+02', -123456789012345678901234.5, ARRAY[1, NULL], NULL::date",
 		"SELECT round(price), round(id * 1.5e0, 1), CAST(price AS integer), title LIKE '%\\%', concat(title, NULL, id), try(1 / (id - 2)) FROM book",
 		"SELECT s, id FROM nest",
+		"SELECT t, CAST(t AS TIMESTAMP), CAST(t AS TIMESTAMP(0)), CAST(t AS TIME(8)), t::timestamptz(9), year(t), t - birth FROM (SELECT birth, birth + INTERVAL '0.500000567 seconds' AS t FROM author) a",
+		"SELECT TIMESTAMP '1969-12-31 23:59:59.999999999', TIME '01:02:03.000000004', INTERVAL '-1.000000001 seconds', CAST(id * 0.1e0 AS NUMERIC), CAST(price AS NUMERIC) FROM book",
 		"SELECT avg(id * 0 + 0.1) = 0.1, avg(price) FILTER (WHERE id < 0) FROM book WHERE id < 4",
 		"SELECT stddev(price), var_pop(price), string_agg(title, ',' ORDER BY id), count(*) FILTER (WHERE id > 2) OVER () FROM book GROUP BY id",
 		"WITH c AS (SELECT author_id, count(*) AS n FROM book GROUP BY 1) SELECT * FROM c a JOIN c b ON a.n < b.n",

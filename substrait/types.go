@@ -3,7 +3,7 @@ package substrait
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
+	"slices"
 	"unicode/utf8"
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
@@ -11,8 +11,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// micros is the precision of rellab's times: digits after the second's point.
-const micros = 6
+// micros and nanos are the precisions of rellab's times: digits after the second's point. An interval has nanoseconds.
+const micros, nanos = 6, 9
 
 func exportType(t vector.Type, notNull bool) *pb.Type {
 	n := pb.Type_NULLABILITY_NULLABLE
@@ -44,13 +44,13 @@ func exportType(t vector.Type, notNull bool) *pb.Type {
 	case vector.KindDate:
 		out.Kind = &pb.Type_Date_{Date: &pb.Type_Date{Nullability: n}}
 	case vector.KindTimestamp:
-		out.Kind = &pb.Type_PrecisionTimestamp_{PrecisionTimestamp: &pb.Type_PrecisionTimestamp{Nullability: n, Precision: micros}}
+		out.Kind = &pb.Type_PrecisionTimestamp_{PrecisionTimestamp: &pb.Type_PrecisionTimestamp{Nullability: n, Precision: int32(t.SecondDigits())}}
 	case vector.KindTimestampTZ:
-		out.Kind = &pb.Type_PrecisionTimestampTz{PrecisionTimestampTz: &pb.Type_PrecisionTimestampTZ{Nullability: n, Precision: micros}}
+		out.Kind = &pb.Type_PrecisionTimestampTz{PrecisionTimestampTz: &pb.Type_PrecisionTimestampTZ{Nullability: n, Precision: int32(t.SecondDigits())}}
 	case vector.KindTime:
-		out.Kind = &pb.Type_PrecisionTime_{PrecisionTime: &pb.Type_PrecisionTime{Nullability: n, Precision: micros}}
+		out.Kind = &pb.Type_PrecisionTime_{PrecisionTime: &pb.Type_PrecisionTime{Nullability: n, Precision: int32(t.SecondDigits())}}
 	case vector.KindInterval:
-		out.Kind = &pb.Type_IntervalCompound_{IntervalCompound: &pb.Type_IntervalCompound{Nullability: n, Precision: micros}}
+		out.Kind = &pb.Type_IntervalCompound_{IntervalCompound: &pb.Type_IntervalCompound{Nullability: n, Precision: nanos}}
 	case vector.KindList:
 		out.Kind = &pb.Type_List_{List: &pb.Type_List{Nullability: n, Type: exportType(t.Element(), false)}}
 	case vector.KindStruct:
@@ -93,11 +93,12 @@ func (i *importer) fields(types []*pb.Type, names *nameList) []vector.Field {
 	fields := make([]vector.Field, len(types))
 	for position, t := range types {
 		fields[position].Name = names.next(position)
-		fields[position].Type = i.namedType(t, names)
+		fields[position].Type = i.namedType(t, names).Unmodified()
 	}
 	return fields
 }
 
+// typeOf returns a type as the target of a cast, which rounds a time to its precision.
 func (i *importer) typeOf(t *pb.Type) vector.Type { return i.namedType(t, new(nameList)) }
 
 func (i *importer) namedType(t *pb.Type, names *nameList) vector.Type {
@@ -125,11 +126,11 @@ func (i *importer) namedType(t *pb.Type, names *nameList) vector.Type {
 	case *pb.Type_Date_:
 		return vector.Date
 	case *pb.Type_PrecisionTimestamp_:
-		return vector.Timestamp
+		return vector.Timestamp.WithSecondDigits(int(kind.PrecisionTimestamp.GetPrecision()))
 	case *pb.Type_PrecisionTimestampTz:
-		return vector.TimestampTZ
+		return vector.TimestampTZ.WithSecondDigits(int(kind.PrecisionTimestampTz.GetPrecision()))
 	case *pb.Type_PrecisionTime_:
-		return vector.Time
+		return vector.Time.WithSecondDigits(int(kind.PrecisionTime.GetPrecision()))
 	case *pb.Type_IntervalYear_, *pb.Type_IntervalDay_, *pb.Type_IntervalCompound_:
 		return vector.Interval
 	case *pb.Type_List_:
@@ -186,18 +187,17 @@ func exportValue(v vector.Value) *pb.Expression_Literal {
 	case vector.KindDate:
 		out.LiteralType = &pb.Expression_Literal_Date{Date: int32(v.Int())}
 	case vector.KindTimestamp:
-		out.LiteralType = &pb.Expression_Literal_PrecisionTimestamp_{PrecisionTimestamp: inMicros(v.Int())}
+		out.LiteralType = &pb.Expression_Literal_PrecisionTimestamp_{PrecisionTimestamp: exportMoment(v)}
 	case vector.KindTimestampTZ:
-		out.LiteralType = &pb.Expression_Literal_PrecisionTimestampTz{PrecisionTimestampTz: inMicros(v.Int())}
+		out.LiteralType = &pb.Expression_Literal_PrecisionTimestampTz{PrecisionTimestampTz: exportMoment(v)}
 	case vector.KindTime:
-		out.LiteralType = &pb.Expression_Literal_PrecisionTime_{PrecisionTime: &pb.Expression_Literal_PrecisionTime{Precision: micros, Value: v.Int()}}
+		out.LiteralType = &pb.Expression_Literal_PrecisionTime_{PrecisionTime: &pb.Expression_Literal_PrecisionTime{Precision: int32(t.SecondDigits()), Value: v.Int()}}
 	case vector.KindInterval:
 		d := v.Interval()
-		seconds := min(max(d.Micros/vector.MicrosPerSecond, math.MinInt32), math.MaxInt32)
 		out.LiteralType = &pb.Expression_Literal_IntervalCompound_{IntervalCompound: &pb.Expression_Literal_IntervalCompound{
 			IntervalYearToMonth: &pb.Expression_Literal_IntervalYearToMonth{Years: d.Months / 12, Months: d.Months % 12},
 			IntervalDayToSecond: &pb.Expression_Literal_IntervalDayToSecond{
-				Days: d.Days, Seconds: int32(seconds), Precision: micros, Subseconds: d.Micros - seconds*vector.MicrosPerSecond,
+				Days: d.Days, Seconds: int32(d.Micros / vector.MicrosPerSecond), Precision: nanos, Subseconds: d.Micros%vector.MicrosPerSecond*vector.NanosPerMicro + int64(d.Nanos),
 			},
 		}}
 	case vector.KindList:
@@ -210,8 +210,22 @@ func exportValue(v vector.Value) *pb.Expression_Literal {
 	return out
 }
 
-func inMicros(x int64) *pb.Expression_Literal_PrecisionTimestamp {
-	return &pb.Expression_Literal_PrecisionTimestamp{Precision: micros, Value: x}
+func exportMoment(v vector.Value) *pb.Expression_Literal_PrecisionTimestamp {
+	return &pb.Expression_Literal_PrecisionTimestamp{Precision: int32(v.Type.SecondDigits()), Value: v.Int()}
+}
+
+// isBeyondLiterals reports whether a value does not fit the fields that Substrait has for its type.
+func isBeyondLiterals(v vector.Value) bool {
+	_, fits := v.Wide().Int64()
+	switch t := v.Type; {
+	case v.IsNull():
+		return false
+	case t == vector.Interval:
+		return !vector.Integer.Range().Has(v.Interval().Micros / vector.MicrosPerSecond)
+	case t.Kind == vector.KindDecimal:
+		return !v.Wide().Fits(t)
+	}
+	return v.Type.HasNanos() && !fits || slices.ContainsFunc(v.Items(), isBeyondLiterals)
 }
 
 func (i *importer) value(l *pb.Expression_Literal) vector.Value {
@@ -222,16 +236,13 @@ func (i *importer) value(l *pb.Expression_Literal) vector.Value {
 		}
 		return vector.WideValue(t, digits)
 	}
-	moment := func(t vector.Type, x int64) vector.Value {
-		if !t.Range().Has(x) {
-			i.malformed("a literal is out of range for %s", t.String())
-			return vector.NullOf(t)
-		}
-		return vector.IntValue(t, x)
+	moment := func(t vector.Type, count int64, precision int32) vector.Value {
+		t = t.WithSecondDigits(int(precision)).Unmodified()
+		return exact(t, i.inUnit(count, precision, t.SecondDigits()))
 	}
 	switch kind := l.GetLiteralType().(type) {
 	case *pb.Expression_Literal_Null:
-		return vector.NullOf(i.typeOf(kind.Null))
+		return vector.NullOf(i.typeOf(kind.Null).Unmodified())
 	case *pb.Expression_Literal_Boolean:
 		return vector.BoolValue(kind.Boolean)
 	case *pb.Expression_Literal_I8:
@@ -262,13 +273,13 @@ func (i *importer) value(l *pb.Expression_Literal) vector.Value {
 	case *pb.Expression_Literal_FixedBinary:
 		return vector.BinaryValue(kind.FixedBinary)
 	case *pb.Expression_Literal_Date:
-		return moment(vector.Date, int64(kind.Date))
+		return exact(vector.Date, vector.Wide(int64(kind.Date)))
 	case *pb.Expression_Literal_PrecisionTimestamp_:
-		return moment(vector.Timestamp, i.micros(kind.PrecisionTimestamp.GetValue(), kind.PrecisionTimestamp.GetPrecision()))
+		return moment(vector.Timestamp, kind.PrecisionTimestamp.GetValue(), kind.PrecisionTimestamp.GetPrecision())
 	case *pb.Expression_Literal_PrecisionTimestampTz:
-		return moment(vector.TimestampTZ, i.micros(kind.PrecisionTimestampTz.GetValue(), kind.PrecisionTimestampTz.GetPrecision()))
+		return moment(vector.TimestampTZ, kind.PrecisionTimestampTz.GetValue(), kind.PrecisionTimestampTz.GetPrecision())
 	case *pb.Expression_Literal_PrecisionTime_:
-		return moment(vector.Time, i.micros(kind.PrecisionTime.GetValue(), kind.PrecisionTime.GetPrecision()))
+		return moment(vector.Time, kind.PrecisionTime.GetValue(), kind.PrecisionTime.GetPrecision())
 	case *pb.Expression_Literal_IntervalYearToMonth_:
 		return i.interval(kind.IntervalYearToMonth, nil)
 	case *pb.Expression_Literal_IntervalDayToSecond_:
@@ -276,34 +287,34 @@ func (i *importer) value(l *pb.Expression_Literal) vector.Value {
 	case *pb.Expression_Literal_IntervalCompound_:
 		return i.interval(kind.IntervalCompound.GetIntervalYearToMonth(), kind.IntervalCompound.GetIntervalDayToSecond())
 	case *pb.Expression_Literal_EmptyList:
-		return vector.NestedValue(vector.List(i.typeOf(kind.EmptyList.GetType())))
+		return vector.NestedValue(vector.List(i.typeOf(kind.EmptyList.GetType()).Unmodified()))
 	default:
 		i.refuse("the literal " + chosen(l))
 	}
 	return vector.Value{}
 }
 
-// micros converts a count of units that have so many digits after the second's point.
-func (i *importer) micros(count int64, precision int32) int64 {
+// inUnit converts a count of units that have so many digits after the second's point to one of units with other digits.
+func (i *importer) inUnit(count int64, precision int32, digits int) vector.Int128 {
 	const finest = 12
 	if precision < 0 || precision > finest {
 		i.malformed("a time has the precision %s", fmt.Sprint(precision))
-		return 0
+		return vector.Int128{}
 	}
-	scaled, _ := vector.Wide(count).Rescale(micros - int(precision))
-	back, _ := scaled.Rescale(int(precision) - micros)
-	result, fits := scaled.Int64()
-	if !fits || back != vector.Wide(count) {
-		i.refuse("a time that is not a whole number of microseconds, or is out of range")
+	scaled, _ := vector.Wide(count).Rescale(digits - int(precision))
+	if back, _ := scaled.Rescale(int(precision) - digits); back != vector.Wide(count) {
+		i.refuse("a time that is not a whole number of nanoseconds")
 	}
-	return result
+	return scaled
 }
 
 func (i *importer) interval(long *pb.Expression_Literal_IntervalYearToMonth, short *pb.Expression_Literal_IntervalDayToSecond) vector.Value {
 	months := 12*int64(long.GetYears()) + int64(long.GetMonths())
 	whole := vector.Duration{Months: int32(months), Days: short.GetDays(), Micros: int64(short.GetSeconds()) * vector.MicrosPerSecond}
-	sum, fits := whole.Add(vector.Duration{Micros: i.micros(short.GetSubseconds(), short.GetPrecision())})
-	if !fits || months != int64(int32(months)) {
+	fraction, rest := i.inUnit(short.GetSubseconds(), short.GetPrecision(), nanos).QuoRem(vector.Wide(vector.NanosPerMicro))
+	wholeMicros, small := fraction.Int64()
+	sum, fits := whole.Add(vector.Duration{Micros: wholeMicros, Nanos: int16(rest.Lo)})
+	if !small || !fits || months != int64(int32(months)) {
 		i.malformed("an interval is out of range")
 	}
 	return vector.IntervalValue(sum)

@@ -80,6 +80,17 @@ var typeArguments = regexp.MustCompile(`\s*\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)`)
 // typeNamed returns the type that holds every value of a database's type, and whether the two
 // behave alike. For one that is not known it is TEXT.
 func typeNamed(name string) (vector.Type, bool) {
+	// withClock gives a time the unit that holds its digits of a second.
+	withClock := func(t vector.Type) (vector.Type, bool) {
+		digits := 0
+		if arguments := typeArguments.FindStringSubmatch(name); arguments != nil {
+			digits, _ = strconv.Atoi(arguments[1])
+		}
+		if digits > t.InNanos().SecondDigits() {
+			return vector.Text, false
+		}
+		return t.WithSecondDigits(digits).Unmodified(), true
+	}
 	switch strings.ToLower(typeArguments.ReplaceAllString(name, "")) {
 	case "boolean", "bool":
 		return vector.Boolean, true
@@ -104,11 +115,13 @@ func typeNamed(name string) (vector.Type, bool) {
 	case "date":
 		return vector.Date, true
 	case "time", "time without time zone":
-		return vector.Time, true
+		return withClock(vector.Time)
 	case "timestamp", "datetime", "timestamp without time zone":
-		return vector.Timestamp, true
+		return withClock(vector.Timestamp)
+	case "timestamp_ns":
+		return vector.TimestampNano, true
 	case "timestamptz", "timestamp with time zone":
-		return vector.TimestampTZ, true
+		return withClock(vector.TimestampTZ)
 	case "decimal", "numeric":
 		if digits := typeArguments.FindStringSubmatch(name); digits != nil {
 			precision, _ := strconv.Atoi(digits[1])

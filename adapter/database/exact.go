@@ -74,7 +74,7 @@ func (d *database) compares(t vector.Type) bool {
 	case t.IsNested(), t == vector.Interval:
 		return false
 	case d.Dialect == sqltext.SQLite: // Its times are texts of many shapes, and its decimals doubles.
-		return !t.IsTimestamp() && t != vector.Time && t != vector.Real && t.Precision <= 15
+		return !t.HasClock() && t != vector.Real && t.Precision <= 15
 	case d.Dialect == sqltext.Trino: // Its NaN does not equal itself.
 		return !t.IsFloat()
 	}
@@ -95,14 +95,23 @@ func (d *database) aggregates(call AggregateCall) bool {
 // computes reports whether the database gives e the same value, and fails only where it overflows here too.
 func (d *database) computes(e Expr) bool {
 	c, ok := e.(*Call)
+	computesArgument := func(arg Expr) bool {
+		// PostgreSQL compares numbers of any width, so it needs no cast that saturates. It could not yield one's value.
+		if cast := As(arg, function.OpCast); cast != nil && cast.Fn.Target.IsSaturating() {
+			return d.Dialect == sqltext.Postgres && function.OpEq <= c.Fn.Op && c.Fn.Op <= function.OpIn && d.computes(cast.Args[0])
+		}
+		return d.computes(arg)
+	}
 	switch {
 	case !ok:
 		return d.compares(e.Type())
-	case c.Traits().Has(function.MayFail|function.Volatile|function.ReadsClock) || slices.ContainsFunc(c.Args, func(arg Expr) bool { return !d.computes(arg) }):
+	case c.Fn.Target.IsSaturating():
+		return false
+	case c.Traits().Has(function.MayFail|function.Volatile|function.ReadsClock) || slices.ContainsFunc(c.Args, func(arg Expr) bool { return !computesArgument(arg) }):
 		return false
 	case function.OpEq <= c.Fn.Op && c.Fn.Op <= function.OpCoalesce:
 		return true
-	case !d.compares(c.Type()) || c.Type() == vector.Real || slices.Contains(c.Fn.Params, vector.TimestampTZ) || c.Type() == vector.TimestampTZ:
+	case !d.compares(c.Type()) || c.Type() == vector.Real || slices.ContainsFunc(c.Fn.Params, isInstant) || isInstant(c.Type()):
 		return false
 	case d.Dialect == sqltext.SQLite && (c.Fn.Traits.Has(function.MayOverflow) || c.Type().Kind == vector.KindDecimal):
 		return false // Its integers overflow into doubles.
@@ -117,3 +126,5 @@ func (d *database) computes(e Expr) bool {
 	}
 	return slices.Contains(exactFunctions, c.Fn.Name)
 }
+
+func isInstant(t vector.Type) bool { return t.Kind == vector.KindTimestampTZ }

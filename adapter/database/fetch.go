@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -71,7 +72,14 @@ func (d *database) result(name, text string, fields []vector.Field, tables []*ta
 					return freshness.Stale(t.remote.table)
 				}
 			}
-			return s.each(ctx, text, nil, func() error { return out.Add(cells[:len(fields)]...) }, targets...)
+			return s.each(ctx, text, nil, func() error {
+				for i, field := range fields {
+					if moment, ok := cells[i].(time.Time); ok && moment.Nanosecond()%vector.NanosPerMicro != 0 && field.Type.HasClock() && !field.Type.HasNanos() {
+						return fmt.Errorf("table %s, column %s: %v has nanoseconds, which %s cannot hold", name, field.Name, moment, field.Type)
+					}
+				}
+				return out.Add(cells[:len(fields)]...)
+			}, targets...)
 		})
 	})
 }

@@ -26,11 +26,13 @@ type extremes struct {
 var (
 	numberShapes = strings.Split(`x IN (0.1, 5); x NOT IN (0.1, 1, 16777217); x IN (0.1e0, 9007199254740993); x = 0.1; x > 0.1; x <= 16777217; x < 1e30;
 		x = 9007199254740993; x > 9223372036854775807.5; x + 1; x - 0.5; x * 2; x * x; x - x; x * 0; (x + 1) / (x + 2.5); x * 1e-300; x / 3; x / 0.7; x % 7; -x; abs(x); CAST(x AS DOUBLE); CAST(x AS BIGINT);
-		CAST(x AS DECIMAL(30,1)); greatest(x, 0.1); nullif(x, 0.1); coalesce(x, 0.1); CASE WHEN x > 0 THEN x ELSE 0.1 END; x BETWEEN 0.1 AND 5`, ";")
+		CAST(x AS DECIMAL(30,1)); greatest(x, 0.1); nullif(x, 0.1); coalesce(x, 0.1); CASE WHEN x > 0 THEN x ELSE 0.1 END; x BETWEEN 0.1 AND 5;
+		CAST(x AS NUMERIC); x > 0.0000000000000000000000001; x IN (1, 0.0000000000000000000000001); x < 99999999999999999999999999999999999999`, ";")
 	dateShapes = strings.Split(`year(x); quarter(x); month(x); day(x); hour(x); date_part('century', x); date_part('decade', x); date_part('isoyear', x);
 		date_part('week', x); date_part('dow', x); date_part('doy', x); date_part('epoch', x); date_part('second', x); date_trunc('year', x); date_trunc('week', x);
 		date_trunc('quarter', x); CAST(x AS DATE); CAST(x AS TIMESTAMP); CAST(x AS TIMESTAMPTZ); CAST(x AS DATE) - 400; CAST(x AS DATE) - DATE '2000-01-01'; x - INTERVAL '1 month';
-		x > DATE '0001-01-01'; x < TIMESTAMP '2020-02-29 12:00:00'; x >= TIMESTAMPTZ '2020-02-29 00:00:00+00'; x IN (DATE '2020-02-29', DATE '0001-01-01')`, ";")
+		x > DATE '0001-01-01'; x < TIMESTAMP '2020-02-29 12:00:00'; x >= TIMESTAMPTZ '2020-02-29 00:00:00+00'; x IN (DATE '2020-02-29', DATE '0001-01-01');
+		CAST(x AS TIMESTAMP(0)); CAST(x AS TIMESTAMP(9)); x < '2020-02-29 23:59:59.999999001'; x + INTERVAL '0.000000001 seconds'; date_part('nanosecond', x)`, ";")
 	textShapes = strings.Split(`x < 'a'; x IN ('a', 'a\b', ''); x LIKE 'a_b'; x LIKE '%\%'; x LIKE '[%'; length(x); substring(x, 0, 2); substring(x, 2); left(x, -1); right(x, 1);
 		right(x, 0); left(x, 3000000000); replace(x, '', 'z'); strpos(x, ''); starts_with(x, ''); ends_with(x, 'b'); contains(x, '\'); trim(x); ltrim(x, 'a'); greatest(x, 'B'); x = '1'`, ";")
 	anyShapes = []string{"x", "x || ''", "concat(x, 'a')", "CAST(x AS TEXT)", "x IS NULL", "x = (SELECT max(x) FROM $t)", "x IN (SELECT x FROM $t WHERE id > 2)"}
@@ -127,7 +129,8 @@ func TestPushdownToPostgresChangesNoRow(t *testing.T) {
 }
 
 func TestPushdownToSQLiteChangesNoRow(t *testing.T) {
-	comparePushdown(t, "sqlite", filepath.Join(t.TempDir(), "extremes.db"), "", []extremes{
+	path := filepath.Join(t.TempDir(), "extremes.db")
+	comparePushdown(t, "sqlite", path, "", []extremes{
 		{"INTEGER", "5; 0; -7; 16777217; 9007199254740993; 9223372036854775807; -9223372036854775808", numberShapes},
 		{"NUMERIC", "0.1; 5; 2.5; 9007199254740992", numberShapes},
 		{"DECIMAL(9,2)", "0.1; 0.2; 5; 9999999.99; -0.01", numberShapes},
@@ -135,11 +138,16 @@ func TestPushdownToSQLiteChangesNoRow(t *testing.T) {
 		{"REAL", "5; 0.25; 0.1; 0.30000000000000004; 9007199254740992; 5e-324; 1.7e308; 1.7e308; 9e999; -9e999", numberShapes},
 		{"DATE", "'2020-02-29'; '0000-01-01'; '0001-01-01'; '9999-12-31'; '1969-12-31'; '0300-03-01'", dateShapes},
 		{"DATETIME", "'2020-02-29T23:59:59.999999'; '0001-01-01'; '9999-12-31 23:59'", dateShapes},
+		{"DATETIME", "'2020-02-29 23:59:59.000000001'; '2020-02-29 23:59:59.000000002'", dateShapes},
 		{"TEXT COLLATE NOCASE", `'a\b'; 'a'; 'A'; 'B'; ''; ' é😀 '; '[a'`, textShapes},
 		{"INTEGER", "1; '1 '; 1.5; 'abc'; 10", textShapes},
 		{"BLOB", "x'00ff'; x''; x'5c'", []string{"length(x)", "x = X'5c'", "x || x", "substring(x, 2)"}},
 		{"BLOB", "x'31'; '1'; 1; ''", []string{"length(x)"}},
 		{"BOOLEAN", "1; 0", []string{"NOT x", "CAST(x AS INTEGER)"}},
+	})
+	check(t, open(t, path), []answer{
+		{"SELECT count(DISTINCT x) FROM t1", "4", []string{"count(DISTINCT"}},
+		{"SELECT count(DISTINCT x), max(x) FROM t7", "2|2020-02-29 23:59:59.000000002", nil},
 	})
 }
 
@@ -153,6 +161,7 @@ func TestTranslationsGiveTheSameRowsInPostgres(t *testing.T) {
 		"year(at)", "day(at)", "hour(at)", "date_trunc('day', at)", "at + INTERVAL '1 day'", "at - INTERVAL '1 month'", "CAST(at AS DATE)", "CAST(at AS TIME)",
 		"CAST(at AS TIMESTAMP) || ''", "at < d", "date_diff('month', at, d)", "date_diff('year', d, DATE '2000-01-01')", "to_char(at, 'HH24')", "epoch(at)",
 		"to_timestamp('2020-01-01 ' || length(d || ''), 'YYYY-MM-DD HH24')", "d || ''", "date_part('century', d)", "make_date(year(d), 1, 1)",
+		"CAST(at AS TIMESTAMP(0))", "CAST(at AS TIME(0))", "CAST(CAST(n AS DOUBLE) * 0.1 AS NUMERIC)", "CAST(n AS DECIMAL(38,0)) * 10000000000000000000000000000000000000 > 0.05",
 		"round(f, 2)", "div(n, 8, 2)", "avg(n) OVER ()", "now() > at", "current_date > d",
 	} {
 		query := "SELECT " + value + " AS v FROM t"

@@ -46,7 +46,13 @@ func readings(c *column) []reading {
 			ways = []reading{{typ, "typeof($1) = 'text' AND $1 IS date($1, '+0 days')", ""}}
 		}
 		const iso = "typeof($1) = 'text' AND substr($1, 1, 10) IS date(substr($1, 1, 10), '+0 days') AND datetime($1) IS NOT NULL"
-		ways = append(ways, reading{vector.Timestamp, iso + " AND substr($1, 11) NOT GLOB '*[-+Zz]*'", text}, reading{vector.TimestampTZ, iso, text})
+		for _, t := range []vector.Type{vector.Timestamp, vector.TimestampNano, vector.TimestampTZ, vector.TimestampTZNano} {
+			fits := iso + " AND $1 NOT GLOB '*." + strings.Repeat("[0-9]", t.SecondDigits()+1) + "*'"
+			if !isInstant(t) {
+				fits += " AND substr($1, 11) NOT GLOB '*[-+Zz]*'"
+			}
+			ways = append(ways, reading{t, fits, text})
+		}
 	case typ.Kind == vector.KindDecimal:
 		ways = []reading{{typ, fmt.Sprintf("typeof($1) IN ('integer', 'real') AND round($1, %d) = $1 AND abs($1 + 0.0) < 1e%d", typ.Scale, min(typ.Precision, 15)-min(typ.Scale, 15)), ""}}
 	case typ == vector.Binary:

@@ -80,7 +80,11 @@ func (d *Dialect) is(some engines) bool { return d.engine&some != 0 }
 func (d *Dialect) TypeName(t vector.Type) (string, error) {
 	name, differs := d.types[t.Kind]
 	switch {
-	case differs && name == "", t.Kind == vector.KindStruct:
+	case t.HasNanos() && d.is(trino|flink) && name != "":
+		return strings.Replace(name, "(6)", "(9)", 1), nil
+	case t == vector.TimestampNano && d.is(duckdb):
+		return "TIMESTAMP_NS", nil
+	case t.HasNanos() && !d.is(sqlite), differs && name == "", t.Kind == vector.KindStruct:
 		return "", &UnsupportedError{d, "the type " + t.String()}
 	case differs:
 		return name, nil

@@ -90,7 +90,7 @@ func (w *writer) inList(operand Expr, values []vector.Value) term {
 	if operand.Type() == vector.Real && w.is(postgres) { // It would round the list's numbers to REAL.
 		written = w.castTo(written.text, vector.Double)
 	}
-	if w.is(trino) && slices.ContainsFunc(values, isNaN) {
+	if w.is(ieeeNaN) && slices.ContainsFunc(values, isNaN) {
 		w.refuse("NaN in an IN list")
 	}
 	list := slice.Join(values, ", ", func(v vector.Value) string { return w.bareLiteral(v).text })
@@ -122,7 +122,7 @@ func (w *writer) connective(c *Call) term {
 
 func (w *writer) comparison(c *Call) term {
 	op, t := c.Fn.Op, c.Args[0].Type()
-	if t.IsFloat() && w.is(trino) && op != function.OpSame {
+	if t.IsFloat() && w.is(ieeeNaN) && op != function.OpSame {
 		return w.function(c)
 	}
 	left, right := w.compared(c.Args[0], c.Args), w.compared(c.Args[1], c.Args)
@@ -222,35 +222,6 @@ func (w *writer) unrounded(c *Call) term {
 		level = levelProduct
 	}
 	return term{text: operand(0).at(level) + " " + op.String() + " " + operand(1).at(level+1), level: level}
-}
-
-func (w *writer) cast(c *Call) term {
-	arg := c.Args[0]
-	switch literal, ok := arg.(*Literal); {
-	case arg.Type() == c.Type():
-		return w.term(arg)
-	case arg.Type() == vector.Null:
-		return w.literal(vector.NullOf(c.Type()))
-	case ok:
-		if folded, err := function.CastValue(literal.Value, c.Type()); err == nil {
-			return w.literal(folded)
-		}
-	}
-	signature := c.Fn.Signature
-	signature.Name = "cast"
-	return w.fill(w.form(castForms, signature, c.Args, true))
-}
-
-func (w *writer) castTo(text string, t vector.Type) term {
-	return term{text: "CAST(" + text + " AS " + w.typeName(t) + ")", level: levelAtom}
-}
-
-func (w *writer) typeName(t vector.Type) string {
-	name, err := w.TypeName(t)
-	if err != nil {
-		w.fail(err)
-	}
-	return name
 }
 
 // function writes a call by its form, once it has the shape that the forms expect.

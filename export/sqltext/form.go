@@ -71,6 +71,8 @@ func fits(e Expr, classes string) bool {
 			return t == vector.Date || t.IsTimestamp()
 		case "constant":
 			return isLiteral
+		case "finite":
+			return isLiteral && isOrdinary(e)
 		case "ordinary":
 			return isOrdinary(e)
 		case "natural":
@@ -119,7 +121,7 @@ type filling struct {
 func (w *writer) form(table forms, s function.Signature, args []Expr, standard bool) filling {
 	f := filling{name: s.Name, args: args, result: s.Result}
 	for _, p := range table[s.Name] {
-		if (standard || s.Traits.Has(function.Standard)) && w.is(p.engines) && p.matches(args, s.Result) {
+		if (standard || s.Traits.Has(function.Standard)) && w.is(p.engines) && p.matches(args, s.Result) && w.keepsNanos(s, args) {
 			f.template = p.template
 			break
 		}
@@ -129,6 +131,8 @@ func (w *writer) form(table forms, s function.Signature, args []Expr, standard b
 	case f.template != "":
 	case s.Name == "cast":
 		w.refuse("a cast from %s to %s", types, s.Result.String())
+	case s.Name == "numeric":
+		w.refuse("a cast from %s to NUMERIC", types)
 	default:
 		w.refuse("the function %s(%s)", s.Name, types)
 	}

@@ -1,6 +1,6 @@
 package sqltext
 
-var aggregateForms = newForms([]form{
+var aggregateForms = newForms(nanAggregateForms, []form{
 	{"count()", all, "{count(*)}"},
 	{"count(any)", all, "{count($1)}"},
 	{"count_if(any)", all, "{count(CASE WHEN $1 THEN 1 END)}"},
@@ -24,7 +24,6 @@ var aggregateForms = newForms([]form{
 	{"min bool_and(boolean)", postgres, "{bool_and($1)}"},
 	{"max bool_or any_value(boolean)", postgres, "{bool_or($1)}"},
 	{"min max any_value(binary)", postgres, ""},
-	{"max(float)", trino, "CASE WHEN {bool_or(is_nan($1))} THEN CAST(nan() AS $T) ELSE {max($1)} END"},
 	{"min max(any)", all, "{$N(@1)}"},
 	{"any_value(any)", duckdb, "{any_value($1)}"},
 	{"any_value(any)", all, "{min($1)}"},

@@ -1,24 +1,8 @@
 package sqltext
 
-var scalarForms = newForms(conditionForms, numberForms, textForms, calendarForms, listForms)
+var scalarForms = newForms(nanComparisonForms, conditionForms, numberForms, textForms, calendarForms, listForms)
 
 var conditionForms = []form{
-	// In Trino a comparison with NaN is false, but for <>. In rellab NaN equals itself, and is above all numbers.
-	{"= <> < <=(float, ordinary)", trino, "$1 $N $2"},
-	{"= <> > >=(ordinary, float)", trino, "$1 $N $2"},
-	{">(float, ordinary)", trino, "(NOT ($1 <= $2))"},
-	{">=(float, ordinary)", trino, "(NOT ($1 < $2))"},
-	{"<(ordinary, float)", trino, "(NOT ($1 >= $2))"},
-	{"<=(ordinary, float)", trino, "(NOT ($1 > $2))"},
-	{"=(float, float)", trino, "($1 = $2 OR is_nan($1) AND is_nan($2))"},
-	{"<>(float, float)", trino, "($1 <> $2 AND NOT (is_nan($1) AND is_nan($2)))"},
-	{"<(float, float)", trino, "($1 < $2 OR is_nan($2) AND NOT is_nan($1))"},
-	{">(float, float)", trino, "($1 > $2 OR is_nan($1) AND NOT is_nan($2))"},
-	{"<=(float, float)", trino, "($1 <= $2 OR is_nan($2) AND $1 IS NOT NULL)"},
-	{">=(float, float)", trino, "($1 >= $2 OR is_nan($1) AND $2 IS NOT NULL)"},
-	{"nullif(float, float)", trino, "CASE WHEN is_nan($1) AND is_nan($2) THEN NULL ELSE nullif($1, $2) END"},
-	{"greatest(float, float)", trino, "CASE WHEN is_nan($1) THEN $1 WHEN is_nan($2) THEN $2 ELSE coalesce(greatest($1, $2), $1, $2) END"},
-
 	{"nullif(any, any)", all, "nullif($*)"},
 	{"greatest least(...)", postgres | duckdb | spark, "$N(@*)"},
 	// In the others one NULL makes the result NULL.
@@ -77,7 +61,6 @@ var numberForms = []form{
 	{"random()", sqlite, "(random() & 9007199254740991) / 9007199254740992.0"},
 	{"isnan(any)", postgres, "$1 = 'NaN'"},
 	{"isnan(any)", duckdb, "isnan($1)"},
-	{"isnan(any)", trino, "is_nan($1)"},
 	{"gcd lcm(any, any)", postgres | duckdb, "$N($1, $2)"},
 	{"& |(any, any)", postgres | duckdb | sqlite | spark, "($1 $N $2)"},
 	{"&(any, any)", trino, "bitwise_and($1, $2)"},
@@ -92,6 +75,12 @@ var numberForms = []form{
 
 // rellab rounds a double to an integer half to even, and all else half away from zero.
 var castForms = newForms([]form{
+	// A cast to NUMERIC keeps 15 digits of a double, unless it has more before the point, and the digits that a REAL prints.
+	{"numeric(real)", postgres | duckdb, "CAST(CAST($1 AS TEXT) AS $T)"},
+	{"numeric(double)", postgres, "CASE WHEN abs($1) < 1e15 THEN CAST($1 AS $T) ELSE CAST(CAST($1 AS TEXT) AS $T) END"},
+	{"numeric(double)", duckdb, "CAST(CASE WHEN abs($1) < 1e15 THEN printf('%.14e', $1) ELSE CAST($1 AS TEXT) END AS $T)"},
+	{"numeric(double)", sqlite, "CASE WHEN abs($1) < 1e15 THEN CAST(printf('%.14e', $1) AS REAL) ELSE $1 END"},
+
 	{"cast(int) int", sqlite, "$1"},
 	{"cast(boolean) int", sqlite, "$1"},
 	{"cast(boolean) int", postgres, "CAST(CAST($1 AS INTEGER) AS $T)"},
@@ -125,14 +114,16 @@ var castForms = newForms([]form{
 	{"cast(text) number|date|timestamp|time", trino, "CAST(trim($1) AS $T)"},
 
 	{"cast(date) timestamp", sqlite, "$1 || ' 00:00:00'"},
+	{"cast(timestamp) timestamp", sqlite, "$1"},
+	{"cast(time) time", sqlite, "$1"},
+	{"cast(time) time", trino, "CAST($1 AS $T)"},
+	{"cast(timestamptz) timestamptz", trino | flink, "CAST($1 AS $T)"},
 	{"cast(timestamp) date", sqlite, "substr($1, 1, 10)"},
 	{"cast(timestamp) time", sqlite, "substr($1, 12)"},
 	{"cast(timestamp|timestamptz) date", flink, flinkDate},
-	{"cast(timestamptz) timestamp", postgres | duckdb, "$1 AT TIME ZONE 'UTC'"},
 	{"cast(timestamptz) date|time|timestamp", convertsZones, "CAST($1 AT TIME ZONE 'UTC' AS $T)"},
-	{"cast(timestamp) timestamptz", postgres | duckdb, "$1 AT TIME ZONE 'UTC'"},
-	{"cast(date) timestamptz", postgres | duckdb, "CAST($1 AS TIMESTAMP) AT TIME ZONE 'UTC'"},
-	{"cast(date|timestamp) timestamptz", trino, "with_timezone(CAST($1 AS TIMESTAMP(6)), 'UTC')"},
+	{"cast(date|timestamp) timestamptz", postgres | duckdb, "CAST(CAST($1 AS TIMESTAMP) AT TIME ZONE 'UTC' AS $T)"},
+	{"cast(date|timestamp) timestamptz", trino, "CAST(with_timezone(CAST($1 AS TIMESTAMP(9)), 'UTC') AS $T)"},
 	{"cast(moment) moment|time", postgres | duckdb | spark | flink | trino, "CAST($1 AS $T)"},
 	{"cast(list) list", postgres | duckdb, "CAST($1 AS $T)"},
 })

@@ -41,6 +41,9 @@ func (w *writer) bareLiteral(v vector.Value) term {
 		if digits := strings.Trim(strings.Replace(text, ".", "", 1), "-0"); t.Kind == vector.KindDecimal && len(digits) > 15 && w.is(sqlite) {
 			w.refuse("a decimal of more than 15 digits")
 		}
+		if t.IsExact() && !v.Wide().Fits(t) && !w.is(postgres|sqlite) {
+			w.refuse("a comparison that needs more than 38 digits")
+		}
 		if t.IsFloat() && w.is(postgres) {
 			text = strings.TrimSuffix(text, "e0")
 		}
@@ -83,15 +86,15 @@ func (w *writer) unusualFloat(v vector.Value) term {
 // moment writes a date, a time or a timestamp.
 func (w *writer) moment(v vector.Value) string {
 	t, name := v.Type, w.typeName(v.Type)
-	if t != vector.Time && t.Kind != vector.KindStruct && (v.Time().Year() < 1 || v.Time().Year() > 9999) {
+	if t.Kind != vector.KindTime && t.Kind != vector.KindStruct && (v.Time().Year() < 1 || v.Time().Year() > 9999) {
 		w.refuse("a date outside the years 1 to 9999")
 	}
 	switch text := "'" + v.String() + "'"; {
 	case w.is(sqlite):
 		return text
-	case t == vector.TimestampTZ && w.is(flink):
+	case t.Kind == vector.KindTimestampTZ && w.is(flink):
 		return w.castTo("TIMESTAMP "+strings.Replace(text, "+00", "", 1), t).text
-	case t == vector.TimestampTZ && w.is(trino):
+	case t.Kind == vector.KindTimestampTZ && w.is(trino):
 		return "TIMESTAMP " + strings.Replace(text, "+00", " UTC", 1)
 	default:
 		name, _, _ = strings.Cut(name, "(")
@@ -121,6 +124,8 @@ func (w *writer) interval(d vector.Duration) string {
 	switch {
 	case w.is(sqlite):
 		w.refuse("an interval")
+	case d.Nanos != 0:
+		w.refuse("an interval with nanoseconds")
 	case d.Months != 0 && d.Days == 0 && d.Micros == 0:
 		amount, unit = fmt.Sprint(d.Months), "MONTH"
 	case d.Months == 0 && d.Micros == 0:
@@ -148,7 +153,7 @@ func (w *writer) interval(d vector.Duration) string {
 // shiftInSQLite adds a constant interval to a timestamp that is text, or subtracts it.
 func (w *writer) shiftInSQLite(sign string, moment, interval Expr) term {
 	literal, ok := interval.(*Literal)
-	if !ok || literal.Value.IsNull() || literal.Value.Interval().Micros%vector.MicrosPerSecond != 0 || sign != "+" && sign != "-" {
+	if !ok || literal.Value.IsNull() || literal.Value.Interval().Nanos != 0 || literal.Value.Interval().Micros%vector.MicrosPerSecond != 0 || sign != "+" && sign != "-" {
 		w.refuse("an interval that is not a constant number of seconds, days or months")
 		return term{}
 	}

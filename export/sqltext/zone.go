@@ -17,22 +17,26 @@ var zoneFree = []string{"nullif", "greatest", "least", "try", "TRY", "timezone",
 
 // readsZone reports whether an engine would compute a call in its session's time zone, where rellab does so in UTC.
 func readsZone(name string, args []Expr) bool {
-	return slices.ContainsFunc(args, func(arg Expr) bool { return arg.Type() == vector.TimestampTZ }) && !slices.Contains(zoneFree, name)
+	return slices.ContainsFunc(args, func(arg Expr) bool { return arg.Type().Kind == vector.KindTimestampTZ }) && !slices.Contains(zoneFree, name)
 }
 
 // inUTC writes a call on the times that its arguments show in UTC, and makes an instant of a result that is one.
 func (w *writer) inUTC(signature function.Signature, args []Expr) term {
+	local := func(instant vector.Type) vector.Type {
+		return vector.Timestamp.WithSecondDigits(instant.SecondDigits())
+	}
 	args = slice.Map(args, func(arg Expr) Expr {
-		if arg.Type() == vector.TimestampTZ {
-			arg, _ = Cast(arg, vector.Timestamp) // The cast exists.
+		if arg.Type().Kind == vector.KindTimestampTZ {
+			arg, _ = Cast(arg, local(arg.Type())) // The cast exists.
 		}
 		return arg
 	})
-	if signature.Result != vector.TimestampTZ {
+	result := signature.Result
+	if result.Kind != vector.KindTimestampTZ {
 		return w.spell(scalarForms, signature, args)
 	}
-	signature.Result = vector.Timestamp
-	instant := w.form(castForms, function.Signature{Name: "cast", Result: vector.TimestampTZ}, []Expr{Null(vector.Timestamp)}, true)
+	signature.Result = local(result)
+	instant := w.form(castForms, function.Signature{Name: "cast", Result: result}, []Expr{Null(signature.Result)}, true)
 	instant.terms = []term{w.spell(scalarForms, signature, args)}
 	return w.fill(instant)
 }

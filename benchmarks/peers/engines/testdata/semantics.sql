@@ -94,3 +94,15 @@ SELECT "select", "a ""b"" `c`", "Year" AS "order by" FROM "Odd table" ORDER BY "
 WITH c AS (SELECT i, count(*) AS k FROM v GROUP BY i) SELECT a.i, b.i FROM c a JOIN c b ON a.k > b.k
 WITH RECURSIVE r(k, s) AS (SELECT 1, 'x' UNION ALL SELECT k + 1, s || 'y' FROM r WHERE k < 4) SELECT * FROM r
 WITH RECURSIVE r(k) AS (SELECT 1 UNION SELECT (k + 1) % 3 FROM r) SELECT * FROM r
+
+-- Years before 1, instants, NaN and doubles too large to scale.
+year(d - 740000) ; CAST(d - 740000 AS TEXT) ; CAST(d - 737700 AS TEXT) ; CAST(t - INTERVAL '2030' YEAR AS TEXT) ; round(f * 1e306, 2) > 1e305
+CAST(CAST(t AS TIMESTAMPTZ) + INTERVAL '1' MONTH AS DATE) ; hour(CAST(t AS TIMESTAMPTZ) + INTERVAL '1' DAY) ; date_trunc('day', CAST(t AS TIMESTAMPTZ)) = d ; current_date > d
+SELECT id, x = x, x <> f, x < f, x <= f, x > f, x >= x, x > 1e0, 1e0 <= x, nullif(x, x), greatest(x, f) > f, least(x, f) FROM (SELECT id, f, CASE WHEN id < 3 THEN CAST('NaN' AS DOUBLE) ELSE f + j END AS x FROM v) n
+SELECT max(x) > 1e300, min(x) FROM (SELECT CASE WHEN id < 3 THEN CAST('NaN' AS DOUBLE) ELSE f END AS x FROM v) n
+SELECT id FROM v WHERE CASE WHEN id < 3 THEN CAST('NaN' AS DOUBLE) ELSE f END IN (SELECT CASE WHEN b THEN CAST('NaN' AS DOUBLE) ELSE f END FROM v)
+SELECT id FROM (SELECT id, CASE WHEN id IN (1, 4) THEN CAST('NaN' AS DOUBLE) ELSE f END AS x FROM v) n ORDER BY x, id LIMIT 5
+SELECT count(*), count(DISTINCT x) FROM (SELECT CASE WHEN id IN (1, 4) THEN CAST('NaN' AS DOUBLE) ELSE f END AS x FROM v) n GROUP BY x
+
+-- Digits of a second, and of NUMERIC.
+CAST(t + INTERVAL '0.25' SECOND AS TIMESTAMP(0)) ; CAST(t + INTERVAL '0.05' SECOND AS TIMESTAMP(1)) ; t < TIMESTAMP '2020-01-31 23:59:59.250000001' ; year(CAST(t AS TIMESTAMP(9))) ; CAST(f * 0.1 AS NUMERIC)
