@@ -1,6 +1,7 @@
 package rellab_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -55,6 +56,38 @@ func TestWhatCopyWritesReadsBack(t *testing.T) {
 			expectRows(t, db, "DELETE FROM t; COPY t FROM "+file+"; TABLE t -- "+table, want...)
 			if len(want) > 0 {
 				expectRows(t, db, "SELECT * FROM "+file+" -- "+table, want...)
+			}
+		}
+	}
+}
+
+func TestFilesKeepEveryDigitOfATime(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const day = "2024-01-02 "
+	for _, c := range []struct{ typ, first, last, want string }{
+		{"TIMESTAMP(9)", day + "03:04:05.123456", day + "03:04:05.123456789", ""},
+		{"TIMESTAMP(9)", day + "03:04:05", "2024-01-02T03:04:05.0000001Z", day + "03:04:05.0000001"},
+		{"TIMESTAMP(9)", day + "03:04:05", "9999-12-31 23:59:59.9999999", ""},
+		{"TIMESTAMP", day + "03:04:05", day + "03:04:05.500000000000", day + "03:04:05.5"},
+		{"TIME(9)", "03:04:05.5", "23:59:59.999999999", ""},
+		{"TEXT", day + "03:04:05", day + "03:04:05.1234567891", ""},
+		{"TEXT", "03:04:05", "03:04:05.1234567891", ""},
+	} {
+		// The last row lies in a later block than those from which a type is guessed.
+		const rows = 130_000
+		must(t, os.WriteFile("t.csv", []byte("x\n"+strings.Repeat(c.first+"\n", rows)+c.last), 0o600))
+		must(t, os.WriteFile("t.jsonl", []byte(strings.Repeat(`{"x":"`+c.first+"\"}\n", rows/2)+`{"x":"`+c.last+`"}`), 0o600))
+		for _, source := range []string{"SELECT typeof(x), x FROM 't.csv'", "SELECT typeof(x), x FROM 't.jsonl'", "CREATE TABLE u AS SELECT * FROM 't.csv'; SELECT typeof(x), x FROM u"} {
+			expectRows(t, check(rellab.Open("?files=any")), source+" GROUP BY x ORDER BY count(*) DESC", c.typ+"|"+c.first, c.typ+"|"+cmp.Or(c.want, c.last))
+		}
+	}
+	must(t, os.WriteFile("t.csv", []byte("x\n2024-01-02 03:04:05.1234567+01:00\n"), 0o600))
+	must(t, os.WriteFile("t.jsonl", []byte(`{"x": "2024-01-02 03:04:05.1234567+01:00"}`), 0o600))
+	expectRows(t, check(rellab.Open("?files=any")), "SELECT * FROM 't.csv' (types 'x:timestamp')", day+"02:04:05.1234567")
+	for typ, want := range map[string]string{"TIMESTAMP(9)": "02:04:05.1234567", "TIMESTAMP": "02:04:05.123457", "TIMESTAMP(2)": "02:04:05.12"} {
+		for _, file := range []string{"'t.csv'", "'t.jsonl'"} {
+			for _, script := range []string{"; COPY u FROM " + file, " WITH ('path' = " + file + ")"} {
+				expectRows(t, check(rellab.Open("?files=any")), "CREATE TABLE u (x "+typ+")"+script+"; TABLE u", day+want)
 			}
 		}
 	}

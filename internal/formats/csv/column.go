@@ -18,17 +18,19 @@ import (
 type column struct {
 	vector.Field
 	declared bool // its type was given
-	unnamed  bool
-	guessed  bool // from the first block alone
-	seen     evidence
-	mark     byte
-	layout   string
+	// ofTable is set if that is the type of a table's column, which rounds as a cast does. Any other keeps the digits of its values.
+	ofTable bool
+	unnamed bool
+	guessed bool // from the first block alone
+	seen    evidence
+	mark    byte
+	layout  string
 	// doubt, if set, is why the column cannot be read.
 	doubt error
 }
 
 // headerTypes are the types of a header such as EMPNO:int, as Calcite's CSV adapter names them,
-// with a few of SQL's names. A decimal with no digits given takes those of its values.
+// with a few of SQL's names. A time, and a decimal with no digits given, take those of their values.
 var headerTypes = map[string]vector.Type{
 	"string": vector.Text, "char": vector.Text, "varchar": vector.Text, "text": vector.Text, "boolean": vector.Boolean,
 	"byte": vector.TinyInt, "short": vector.SmallInt, "int": vector.Integer, "integer": vector.Integer,
@@ -87,9 +89,9 @@ func newColumns(names []string, options Options) ([]column, error) {
 			c.Name = fmt.Sprint(c.Name, "_", uses[key])
 		}
 		if inOrder {
-			c.Type, c.declared = options.Expected[i].Type, true
+			c.Type, c.declared, c.ofTable = options.Expected[i].Type, true, true
 		} else if t, ok := datafile.TypeOf(options.Expected, c.Name); ok {
-			c.Type, c.declared = t, true
+			c.Type, c.declared, c.ofTable = t, true, true
 		}
 		for name, t := range options.Types {
 			if strings.EqualFold(name, c.Name) {
@@ -117,7 +119,7 @@ func givenColumns(names []string, fields []vector.Field, inOrder bool) ([]column
 		if byName {
 			i = places[i]
 		}
-		columns[i].Field, columns[i].declared, columns[i].unnamed = field, true, false
+		columns[i] = column{Field: field, declared: true, ofTable: true, seen: newEvidence()}
 	}
 	return columns, nil
 }
@@ -184,7 +186,7 @@ func (c *column) decide(proven readings, delimiter byte, options Options) {
 		found = vector.Boolean
 	case !c.seen.digits:
 	case possible == asTimeOfDay:
-		found = vector.Time
+		found = keepingDigits(vector.Time, c.seen.secondDigits)
 	case possible&anyDate != 0 && (!c.declared || !c.Type.IsNumeric()):
 		found = c.decideDate(possible&anyDate, proven, options)
 	case (possible == asPointNumber || possible == asCommaNumber) && possible&proven == 0 && !c.declared && options.DecimalMark == 0:
@@ -196,6 +198,11 @@ func (c *column) decide(proven readings, delimiter byte, options Options) {
 	switch {
 	case !c.declared:
 		c.Type = found
+	case c.ofTable:
+	case c.Type.HasClock() && c.seen.secondDigits > nanoDigits:
+		c.doubt = fmt.Errorf("column %q: a time has more than the %d digits of a second that a %s can keep; give it the type text", c.Name, nanoDigits, c.Type.Kind)
+	case c.Type.HasClock():
+		c.Type = keepingDigits(c.Type, c.seen.secondDigits)
 	case c.Type == headerTypes["decimal"]:
 		scale := max(numbers.scale, numbers.places)
 		c.Type = vector.Decimal(min(max(18, numbers.whole+scale), vector.MaxPrecision), min(scale, vector.MaxPrecision))
@@ -256,7 +263,7 @@ func (c *column) decideDate(possible, proven readings, options Options) vector.T
 		c.doubt = errorAt(c.seen.twoWaysLine, "column %q: the date %q may have its day or its month first; set the option date_format%s", c.Name, c.seen.twoWays, c.orAsText())
 	}
 	if c.seen.clock {
-		return vector.Timestamp
+		return keepingDigits(vector.Timestamp, c.seen.secondDigits)
 	}
 	return vector.Date
 }

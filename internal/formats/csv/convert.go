@@ -54,7 +54,7 @@ func (c *converter) reset(of *column, rows int, options *Options) {
 		if c.vector = vector.Wrap(of.Type, vector.Int8s, c.codes); c.recent == nil && rows >= 4*len(c.recent) {
 			c.recent = new(recentTexts)
 		}
-	case of.Type.Kind == vector.KindDecimal:
+	case of.Type.Kind == vector.KindDecimal || of.Type.MayBeWide():
 		c.plain.Reset(vector.Wides, rows)
 	case of.Type == vector.Interval || of.Type.IsNested():
 		c.items = make([]vector.Value, rows)
@@ -128,8 +128,11 @@ func (c *converter) setUsual(row int, text []byte) bool {
 	case vector.KindTime:
 		micros, ok := parseISOClock(text)
 		c.vector.Ints()[row] = micros
-		return ok
+		return ok && !c.Type.HasNanos()
 	case vector.KindDate, vector.KindTimestamp:
+		if c.Type.HasNanos() {
+			return false
+		}
 		micros, hasClock, ok := parseISOInstant(text)
 		if c.Type.Kind == vector.KindDate {
 			micros, ok = micros/vector.MicrosPerDay, ok && !hasClock
@@ -182,13 +185,14 @@ func (c *converter) parse(text []byte) (vector.Value, bool) {
 		} else if ok {
 			return vector.TryParse(c.Type, view(n.plain))
 		}
-	case c.Type == vector.Time:
+	case c.Type.Kind == vector.KindTime:
 		if clock, ok := parseTimeOfDay(text); ok {
-			return vector.TimeValue(c.Type, time.Unix(0, 0).UTC().Add(clock)), true
+			clock = clock.Round(tickOf(c.Type))
+			return vector.ClockValue(c.Type, clock.Microseconds(), int64(clock%time.Microsecond)), true
 		}
 	case c.Type == vector.Date || c.Type.IsTimestamp():
 		if moment, _, ok := parseMoment(text, c.layout); ok {
-			return vector.TimeValue(c.Type, moment), true
+			return vector.TimeValue(c.Type, moment.Round(tickOf(c.Type))), true
 		}
 	}
 	if c.items != nil {

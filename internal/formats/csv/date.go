@@ -68,6 +68,9 @@ func parseClock(text []byte, layouts []string) (time.Duration, bool) {
 			continue
 		}
 		if clock, err := time.Parse(layout, view(text)); err == nil {
+			if digits, _ := fractionOfSecond(text); len(digits) > nanoDigits && digits[nanoDigits] >= '5' { // Parse has cut them.
+				clock = clock.Add(time.Nanosecond)
+			}
 			return clock.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)), true
 		}
 	}

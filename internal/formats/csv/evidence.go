@@ -24,13 +24,15 @@ const (
 
 // evidence is what the cells of one column show about its type.
 type evidence struct {
-	possible  readings // those that suit every cell
-	filled    bool     // a cell is not NULL
-	values    bool     // a cell is not even a word for a missing value
-	digits    bool     // a cell is a finite number, a date or a time of day
-	clock     bool     // a date has a time
-	spellings spellings
-	numbers   [2]numberEvidence
+	possible readings // those that suit every cell
+	filled   bool     // a cell is not NULL
+	values   bool     // a cell is not even a word for a missing value
+	digits   bool     // a cell is a finite number, a date or a time of day
+	clock    bool     // a date has a time
+	// secondDigits is the most digits of a second that a time needs, if that is more than six.
+	secondDigits int
+	spellings    spellings
+	numbers      [2]numberEvidence
 	// calendars has the dates with the day first, and with the month first.
 	calendars [2]calendar
 	// twoWays is the first cell whose value depends on the reading, such as 1,234 or 01/02/2024.
@@ -87,6 +89,9 @@ func (e *evidence) add(c *cell, line int, options *Options) {
 	}
 	if e.possible&anyDate != 0 {
 		e.addDate(text, line, options.DateFormat)
+	}
+	if e.possible&(anyDate|asTimeOfDay) != 0 {
+		e.secondDigits = max(e.secondDigits, secondDigits(text))
 	}
 }
 
@@ -213,6 +218,7 @@ func (e *evidence) merge(later evidence) {
 	e.values = e.values || later.values
 	e.digits = e.digits || later.digits
 	e.clock = e.clock || later.clock
+	e.secondDigits = max(e.secondDigits, later.secondDigits)
 	e.spellings |= later.spellings
 	e.calendars[0].merge(later.calendars[0])
 	e.calendars[1].merge(later.calendars[1])

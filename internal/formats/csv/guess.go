@@ -13,6 +13,8 @@ import (
 type Guesser struct {
 	digits                                numberEvidence
 	numbers, dates, clocks, times, others bool
+	// secondDigits is the most digits of a second that a time needs, if that is more than six.
+	secondDigits int
 }
 
 // Add takes one text into account.
@@ -29,9 +31,12 @@ func (g *Guesser) Add(text []byte) {
 	}
 	var buffer [64]byte
 	moment, inUTC := bytes.CutSuffix(text, []byte("Z"))
+	if cut := upToMicros(moment); len(cut) < len(moment) {
+		moment, g.secondDigits = cut, max(g.secondDigits, secondDigits(moment))
+	}
 	if _, hasClock, ok := parseISOMoment(moment); ok && (hasClock || !inUTC) {
 		g.dates, g.clocks = true, g.clocks || hasClock
-	} else if _, ok := parseISOClock(text); ok {
+	} else if _, ok := parseISOClock(moment); ok && !inUTC {
 		g.times = true
 	} else if n, ok := parseNumber(text, '.', buffer[:]); ok && bytes.Equal(n.plain, text) {
 		g.numbers = true
@@ -44,6 +49,7 @@ func (g *Guesser) Add(text []byte) {
 // Merge takes the texts of another Guesser into account.
 func (g *Guesser) Merge(other Guesser) {
 	g.digits.merge(other.digits)
+	g.secondDigits = max(g.secondDigits, other.secondDigits)
 	g.numbers, g.dates = g.numbers || other.numbers, g.dates || other.dates
 	g.clocks, g.times, g.others = g.clocks || other.clocks, g.times || other.times, g.others || other.others
 }
@@ -54,11 +60,11 @@ func (g *Guesser) Type() vector.Type {
 	case g.others || vector.Bit(g.numbers)+vector.Bit(g.dates)+vector.Bit(g.times) != 1:
 		return vector.Text
 	case g.times:
-		return vector.Time
+		return keepingDigits(vector.Time, g.secondDigits)
 	case g.numbers:
 		return g.digits.bestType()
 	case g.clocks:
-		return vector.Timestamp
+		return keepingDigits(vector.Timestamp, g.secondDigits)
 	}
 	return vector.Date
 }

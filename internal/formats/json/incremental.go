@@ -151,12 +151,14 @@ func (s *shape) declaredValue(n node) (_ vector.Value, err error) {
 		return vector.TextValue(string(n.spelling())), nil
 	case s.isNull(n.kind) && (n.kind == null || n.text == "NaN" || !s.result.IsNumeric()): // An infinity is no missing number.
 		return vector.NullOf(s.result), nil
-	case s.result == vector.Timestamp: // A cast would drop an offset, and put events of several zones out of order.
-		instant, err := vector.Parse(vector.TimestampTZ, n.text)
+	case s.result.Kind == vector.KindTimestamp: // A cast would drop an offset, and put events of several zones out of order.
+		zoned := s.result
+		zoned.Kind = vector.KindTimestampTZ
+		instant, err := vector.Parse(zoned, n.text)
 		if err != nil {
 			return vector.Parse(s.result, n.text)
 		}
-		return vector.IntValue(s.result, instant.Int()), nil
+		return vector.WideValue(s.result, instant.Wide()), nil
 	case n.kind == number && s.result.IsInteger():
 		return vector.Parse(s.result, datafile.Whole(n.text))
 	default:
