@@ -92,3 +92,20 @@ func TestFilesKeepEveryDigitOfATime(t *testing.T) {
 		}
 	}
 }
+
+func TestNumericRefusesToRoundWhatFilesHave(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for number, want := range map[string]string{"1.500000000000": "1.500000000", "1e-12": "", "0.1234567891": ""} {
+		must(t, os.WriteFile("t.csv", []byte("x\n"+number), 0o600))
+		must(t, os.WriteFile("t.jsonl", []byte(`{"x": `+number+"}"), 0o600))
+		check(check(rellab.Open("?files=any")).Exec(ctx, "COPY (SELECT * FROM 't.csv') TO 't.parquet'"))
+		for _, file := range []string{"'t.csv'", "'t.jsonl'", "'t.parquet'", "'t*.csv'"} {
+			for _, script := range []string{"; COPY u FROM " + file, " WITH ('path' = " + file + ")"} {
+				_, rows, err := testrows.Of(ctx, check(rellab.Open("?files=any")), "CREATE TABLE u (x NUMERIC)"+script+"; TABLE u")
+				if strings.Join(rows, "") != want || (err != nil) != (want == "") {
+					t.Errorf("%s, %s: %v, error %v", number, script, rows, err)
+				}
+			}
+		}
+	}
+}

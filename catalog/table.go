@@ -1,6 +1,10 @@
 package catalog
 
-import "github.com/rellab-db/rellab/vector"
+import (
+	"cmp"
+
+	"github.com/rellab-db/rellab/vector"
+)
 
 // Table is a stored relation. Its description never changes; its rows may.
 // Rewrite rules trust NotNull and the keys, so a source must enforce them.
@@ -51,6 +55,12 @@ type Column struct {
 	// INSERT, UPDATE and COPY then cast values to it, in place of Type.
 	Declared vector.Type
 }
+
+// Assigned returns the target of the cast that a value undergoes to be stored in the column.
+func (c Column) Assigned() vector.Type { return cmp.Or(c.Declared, c.Type) }
+
+// AssignedField returns the column's name with that type.
+func (c Column) AssignedField() vector.Field { return vector.Field{Name: c.Name, Type: c.Assigned()} }
 
 // Key is a PRIMARY KEY or UNIQUE constraint, by the positions of its columns.
 type Key struct {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -175,7 +174,7 @@ func (c change) declaredColumns(definitions []*ast.ColumnDefinition) (columns []
 		column := declaredColumn(n, t)
 		value := rb.Lit(vector.NullOf(column.Type))
 		if n.Default != nil {
-			value = c.Expr(n.Default).Cast(assignedType(column)).At(c.Origin(n.Default))
+			value = c.Expr(n.Default).Cast(column.Assigned()).At(c.Origin(n.Default))
 			if _, err := c.Build(c.ctx, c.Store.Builder.Values(rb.Row(value))); err != nil {
 				return nil, nil, err
 			}
@@ -199,9 +198,6 @@ func declaredColumn(n *ast.ColumnDefinition, t vector.Type) catalog.Column {
 	}
 	return column
 }
-
-// assignedType returns the target of the cast that a value undergoes to be stored in a column.
-func assignedType(column catalog.Column) vector.Type { return cmp.Or(column.Declared, column.Type) }
 
 func (c change) createView(n *ast.CreateView) error {
 	target, skip, err := c.vacancy(n.Name, n.OrReplace, n.IfNotExists)

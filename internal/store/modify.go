@@ -48,11 +48,11 @@ func (c change) value(t target, position int, e ast.Expr) rb.Expr {
 	return c.Expr(e)
 }
 
+// fieldsAt returns some columns, with the types that values are cast to.
 func (t target) fieldsAt(positions []int) []vector.Field {
-	all := t.Fields()
 	fields := make([]vector.Field, len(positions))
 	for i, position := range positions {
-		fields[i] = all[position]
+		fields[i] = t.Columns[position].AssignedField()
 	}
 	return fields
 }
@@ -60,9 +60,6 @@ func (t target) fieldsAt(positions []int) []vector.Field {
 // append adds rows that have the columns at some positions. The others get their defaults.
 func (c change) append(t target, positions []int, input rb.Rel, at ast.Node) (int64, error) {
 	fields := t.fieldsAt(positions)
-	for i, position := range positions {
-		fields[i].Type = assignedType(t.Columns[position])
-	}
 	input = input.Conform(fields...).At(c.Origin(at))
 	if len(positions) < len(t.Columns) || !slices.IsSorted(positions) {
 		items := make([]rb.Expr, len(t.Columns))
@@ -118,7 +115,7 @@ func (c change) update(n *ast.Update) (int64, error) {
 	}
 	for i, position := range positions {
 		e := n.Set[i].Value
-		value := c.value(t, position, e).PerRow().Cast(assignedType(t.Columns[position])).At(c.Origin(e))
+		value := c.value(t, position, e).PerRow().Cast(t.Columns[position].Assigned()).At(c.Origin(e))
 		items[position] = rb.When(items[width], value).Else(items[position])
 	}
 	marked := c.scan(t, n.Alias).Extend(c.chosen(n.Where).As("is updated"))

@@ -20,11 +20,13 @@ type column struct {
 	declared bool // its type was given
 	// ofTable is set if that is the type of a table's column, which rounds as a cast does. Any other keeps the digits of its values.
 	ofTable bool
-	unnamed bool
-	guessed bool // from the first block alone
-	seen    evidence
-	mark    byte
-	layout  string
+	// lossless is set if the table refuses a number that would be rounded, as NUMERIC does.
+	lossless bool
+	unnamed  bool
+	guessed  bool // from the first block alone
+	seen     evidence
+	mark     byte
+	layout   string
 	// doubt, if set, is why the column cannot be read.
 	doubt error
 }
@@ -89,9 +91,9 @@ func newColumns(names []string, options Options) ([]column, error) {
 			c.Name = fmt.Sprint(c.Name, "_", uses[key])
 		}
 		if inOrder {
-			c.Type, c.declared, c.ofTable = options.Expected[i].Type, true, true
+			c.fill(options.Expected[i].Type)
 		} else if t, ok := datafile.TypeOf(options.Expected, c.Name); ok {
-			c.Type, c.declared, c.ofTable = t, true, true
+			c.fill(t)
 		}
 		for name, t := range options.Types {
 			if strings.EqualFold(name, c.Name) {
@@ -119,9 +121,15 @@ func givenColumns(names []string, fields []vector.Field, inOrder bool) ([]column
 		if byName {
 			i = places[i]
 		}
-		columns[i] = column{Field: field, declared: true, ofTable: true, seen: newEvidence()}
+		columns[i].Name, columns[i].unnamed = field.Name, false
+		columns[i].fill(field.Type)
 	}
 	return columns, nil
+}
+
+// fill has the cells read for a table's column, whose values are cast to target.
+func (c *column) fill(target vector.Type) {
+	c.Type, c.declared, c.ofTable, c.lossless = target.Unmodified(), true, true, target.IsLossless()
 }
 
 func (c *column) setName(name string) error {

@@ -39,6 +39,13 @@ func newConverter(c *column, rows int, options *Options) (into converter) {
 	return into
 }
 
+// newPlainConverter returns a converter to the target of a cast, for numbers with a point and ISO dates.
+func newPlainConverter(target vector.Type, rows int, options *Options) converter {
+	c := &column{mark: '.', layout: dateLayouts[0]}
+	c.fill(target)
+	return newConverter(c, rows, options)
+}
+
 // reset begins a vector of at most so many rows, in the memory of the last one.
 func (c *converter) reset(of *column, rows int, options *Options) {
 	if c.plain == nil {
@@ -183,7 +190,8 @@ func (c *converter) parse(text []byte) (vector.Value, bool) {
 		if n, ok := parseAmount(text, c.mark, c.buffer); ok && c.Type.IsInteger() {
 			return vector.TryParse(c.Type, datafile.Whole(view(n.plain)))
 		} else if ok {
-			return vector.TryParse(c.Type, view(n.plain))
+			value, ok := vector.TryParse(c.Type, view(n.plain))
+			return value, ok && (!c.lossless || !datafile.Rounds(c.Type, view(n.plain)))
 		}
 	case c.Type.Kind == vector.KindTime:
 		if clock, ok := parseTimeOfDay(text); ok {

@@ -75,7 +75,7 @@ func isRowOfTable(records []sampled, options Options) (bool, error) {
 	}
 	hasValue := false
 	for i, field := range fields {
-		into := newConverter(&column{Field: field, mark: '.', layout: dateLayouts[0]}, 1, &options)
+		into := newPlainConverter(field.Type, 1, &options)
 		if !into.set(0, &first.cells[i]) {
 			return false, nil
 		}

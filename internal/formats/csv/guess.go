@@ -72,10 +72,10 @@ func (g *Guesser) Type() vector.Type {
 // SuitsDouble reports whether the texts so far are numbers of which a DOUBLE keeps every digit.
 func (g *Guesser) SuitsDouble() bool { return g.Type().IsNumeric() && !g.digits.notDouble }
 
-// Convert reads the texts at some spans of a heap as a type that a [Guesser] has found, or as booleans.
+// Convert reads the texts at some spans of a heap as a type that a [Guesser] has found, or for a column of a table.
 // The result shares no memory with its arguments.
 func Convert(t vector.Type, heap []byte, spans []vector.Span, nulls []bool) (*vector.Vector, error) {
-	into := newConverter(&column{Field: vector.Field{Type: t}, mark: '.', layout: dateLayouts[0]}, len(spans), &Options{})
+	into := newPlainConverter(t, len(spans), &Options{})
 	for row, span := range spans {
 		text := heap[span.Start():span.End()]
 		if t == vector.Timestamp {

@@ -144,7 +144,9 @@ func (r *incremental) readHead(top []byte) (err error) {
 	}
 	for _, c := range r.declared {
 		r.cellOf = append(r.cellOf, datafile.Position(names, c.Name))
-		r.columns = append(r.columns, column{Field: vector.Field{Name: c.Name, Type: c.Type}, declared: true, ofTable: true, seen: newEvidence()})
+		read := column{Field: vector.Field{Name: c.Name}, seen: newEvidence()}
+		read.fill(c.Assigned())
+		r.columns = append(r.columns, read)
 		r.open = append(r.open, c.Type.IsNumeric() || c.Type == vector.Date || c.Type.IsTimestamp())
 	}
 	if missing := slices.Index(r.cellOf, -1); missing >= 0 {

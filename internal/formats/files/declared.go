@@ -18,6 +18,7 @@ import (
 	"github.com/rellab-db/rellab/internal/formats/csv"
 	"github.com/rellab-db/rellab/internal/formats/datafile"
 	"github.com/rellab-db/rellab/internal/formats/json"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -93,7 +94,7 @@ func (d *declared) read(ctx context.Context, columns []catalog.Column, emit func
 	if info, err := os.Stat(d.path); d.options.needsWhole() || !d.IsLive() && (!d.options.Format.isText() || err != nil || info.IsDir()) {
 		// Folders, patterns and the formats that know their own types are opened as any table is.
 		options := d.options
-		options.CSV.Expected = d.table.Fields()
+		options.CSV.Expected = slice.Map(columns, catalog.Column.AssignedField)
 		table, err := Table(ctx, d.path, options)
 		if err != nil {
 			return err
@@ -184,7 +185,7 @@ func conformed(v *vector.Vector, to catalog.Column) (*vector.Vector, error) {
 	} else if v.Type == to.Type {
 		return v, nil
 	}
-	result, err := cast(v, to.Type)
+	result, err := cast(v, to.Assigned())
 	if err != nil {
 		return nil, fmt.Errorf("column %q: %w", to.Name, err)
 	}
@@ -196,6 +197,6 @@ func cast(v *vector.Vector, to vector.Type) (*vector.Vector, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &vector.Vector{Type: to}
+	result := &vector.Vector{Type: conversion.Result}
 	return result, conversion.NewKernel()(result, []*vector.Vector{v.Plain(&vector.Vector{Type: v.Type})}, v.Len)
 }

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -136,7 +137,7 @@ func (c *column) take(rows int) (v *vector.Vector, err error) {
 	case vector.KindStruct:
 		v = &vector.Vector{Type: t, Layout: vector.Fields, Len: rows}
 	default:
-		return csv.Convert(t, c.heap, c.spans, c.nulls)
+		return csv.Convert(cmp.Or(c.shape.target, t), c.heap, c.spans, c.nulls)
 	}
 	if slices.Contains(c.nulls, true) {
 		v.Nulls = slices.Clone(c.nulls)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/internal/formats/datafile"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -16,8 +17,8 @@ import (
 // first that is at fault. A key names a column in any letter case. Other keys are ignored, and a missing one is NULL.
 func ReadEach(ctx context.Context, in io.Reader, columns []catalog.Column, emit func(*vector.Chunk) error) error {
 	r := &incremental{in: in, columns: columns, values: make([][]vector.Value, len(columns)), emit: emit}
-	table := catalog.Table{Columns: columns}
-	r.shape, r.row = shapeOf(vector.Struct(table.Fields()...)), make([]vector.Value, len(columns))
+	fields := slice.Map(columns, catalog.Column.AssignedField)
+	r.shape, r.row = shapeOf(vector.Struct(fields...)), make([]vector.Value, len(columns))
 	r.members.find = func(key string) int { return datafile.Position(r.shape.keys, key) }
 	p := newParser(ctx, r)
 	rows := rowReader{parser: p, visit: r.readRow}
@@ -116,7 +117,7 @@ func (r *incremental) flush() {
 
 // shapeOf returns the shape of values whose type is declared.
 func shapeOf(t vector.Type) *shape {
-	s := &shape{result: t}
+	s := &shape{result: t.Unmodified(), target: t}
 	if t.Kind == vector.KindList {
 		s.element = shapeOf(t.Element())
 		return s
@@ -159,6 +160,8 @@ func (s *shape) declaredValue(n node) (_ vector.Value, err error) {
 			return vector.Parse(s.result, n.text)
 		}
 		return vector.WideValue(s.result, instant.Wide()), nil
+	case s.target.IsLossless() && datafile.Rounds(s.result, n.text):
+		return vector.Value{}, fmt.Errorf("cannot read %.80q as %s", n.text, s.result)
 	case n.kind == number && s.result.IsInteger():
 		return vector.Parse(s.result, datafile.Whole(n.text))
 	default:

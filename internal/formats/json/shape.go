@@ -27,6 +27,8 @@ type shape struct {
 	// crowded is set if the objects have too many keys to be structs, as where the keys are data.
 	crowded bool
 	result  vector.Type
+	// target is set if the values go to a table. It is result with the modifier of the column's type.
+	target vector.Type
 }
 
 // read takes in a value that is inside depth others.
@@ -166,7 +168,7 @@ func (s *shape) expect(t vector.Type) {
 	case t.Kind == vector.KindStruct && s.result.Kind == vector.KindStruct:
 		s.decideExpecting(t.Fields())
 	case t == vector.Text || !t.IsNested() && s.kinds&(array|object|boolean) == 0:
-		s.result = t
+		s.result, s.target = t.Unmodified(), t
 	}
 }
 

@@ -56,7 +56,8 @@ func OpenAll(ctx context.Context, paths []string, options Options) ([]*catalog.T
 	}
 	fields := rows.decideExpecting(options.Expected).Fields()
 	if rows.kinds == null && options.Expected != nil { // There are no rows to name the columns.
-		*rows, fields = *shapeOf(vector.Struct(options.Expected...)), options.Expected
+		*rows = *shapeOf(vector.Struct(options.Expected...))
+		fields = rows.result.Fields()
 	}
 	for i, table := range tables {
 		if fields == nil {
