@@ -137,7 +137,7 @@ func (d *declared) decode(ctx context.Context, file datafile.File, open func() (
 			return err
 		}
 		defer records.Release()
-		table, err := live.Records(records).Table(d.table.Name)
+		table, err := live.Records(keepDeclared(records, columns)).Table(d.table.Name)
 		if err != nil {
 			return err
 		}

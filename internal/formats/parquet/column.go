@@ -95,7 +95,7 @@ func (r *flatReader) nextPage(ctx context.Context) (pageHeader, []byte, error) {
 }
 
 func (h pageHeader) usesDictionary() bool {
-	return h.encoding == format.PlainDictionary || h.encoding == format.RLEDictionary
+	return h.encoding == format.PlainDictionary || h.encoding == format.RLEDictionary //nolint:staticcheck // Old files have it.
 }
 
 // setDictionary stores the entries as a table would: integers narrow, and texts as codes.

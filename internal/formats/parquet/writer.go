@@ -30,6 +30,7 @@ type Writer struct {
 	// pending has the rows of the next row group, which take about pendingBytes.
 	pending                   []*vector.Builder
 	pendingRows, pendingBytes int
+	scratch                   vector.Vector
 }
 
 // A row group ends at rowsPerChunk rows, or once it has this many bytes.
@@ -74,6 +75,9 @@ func (w *Writer) Write(chunk *vector.Chunk) error {
 		for i, column := range chunk.Columns {
 			batch := column.Slice(from, from+rows)
 			w.pending[i].Append(batch)
+			if batch.Dict != nil { // The pages may have each text in full.
+				batch = batch.Plain(&w.scratch)
+			}
 			w.pendingBytes += batch.Footprint()
 		}
 		from, w.pendingRows = from+rows, w.pendingRows+rows
