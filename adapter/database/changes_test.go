@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -80,17 +82,19 @@ func TestChangesInPostgres(t *testing.T) {
 	})
 
 	t.Run("a scan waits for a reload, and sees its rows", func(t *testing.T) {
-		execute(t, other, reset+";"+keyed)
-		check(t, db, []answer{{"SELECT max(k) FROM t", "1", nil}})
-		reload, err := other.BeginTx(t.Context(), nil)
-		if err == nil {
-			_, err = reload.ExecContext(t.Context(), "TRUNCATE t; INSERT INTO t VALUES (7)")
+		for _, setup := range []string{"CREATE TABLE t (k int) PARTITION BY RANGE (k); CREATE TABLE u PARTITION OF t DEFAULT", "CREATE TABLE u (k int); CREATE VIEW t AS TABLE u"} {
+			execute(t, other, reset+";"+setup+"; INSERT INTO u VALUES (1)")
+			check(t, db, []answer{{"SELECT max(k) FROM t", "1", nil}})
+			reload, err := other.BeginTx(t.Context(), nil)
+			if err == nil {
+				_, err = reload.ExecContext(t.Context(), "TRUNCATE u; INSERT INTO u VALUES (7)")
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			time.AfterFunc(200*time.Millisecond, func() { _ = reload.Commit() })
+			check(t, db, []answer{{"SELECT max(k) FROM t", "7", nil}})
 		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		time.AfterFunc(200*time.Millisecond, func() { _ = reload.Commit() })
-		check(t, db, []answer{{"SELECT max(k) FROM t", "7", nil}})
 	})
 
 	t.Run("only the columns that a statement reads are scanned for their types", func(t *testing.T) {
@@ -196,4 +200,40 @@ func TestSQLiteWaitsForAWriter(t *testing.T) {
 	}
 	time.AfterFunc(100*time.Millisecond, func() { _, _ = writer.ExecContext(t.Context(), "PRAGMA busy_timeout = 5000; COMMIT") })
 	check(t, db, []answer{{"SELECT sum(n) FROM t", "1", nil}})
+}
+
+// Each commit adds 1.8 and 3, so a query that trusted a type from before it would count only the 3.
+func TestAChangeDuringAStatementGivesNoWrongRow(t *testing.T) {
+	for driver, address := range map[string]func(*testing.T) string{
+		"sqlite": func(t *testing.T) string { return filepath.Join(t.TempDir(), "shop.db") },
+		"pgx":    testpostgres.URL,
+	} {
+		t.Run(driver, func(t *testing.T) {
+			address := address(t)
+			writer := fill(t, driver, address, "CREATE TABLE t (n numeric); INSERT INTO t VALUES (1); CREATE VIEW v AS SELECT n FROM t")
+			db := open(t, address)
+			var readers sync.WaitGroup
+			var answers atomic.Int64
+			for _, table := range []string{"t", "t", "v"} {
+				readers.Go(func() {
+					for answers.Load() < 200 && !t.Failed() {
+						switch _, rows, err := testrows.Of(t.Context(), db, "SELECT count(*) FROM "+table+" WHERE n > 1.5"); {
+						case err == nil && (rows[0] == "0" || rows[0] == "2"):
+							answers.Add(1)
+						case err == nil || !strings.Contains(err.Error(), "have changed"):
+							t.Error(rows, err)
+						}
+					}
+				})
+			}
+			for answers.Load() < 200 && !t.Failed() {
+				// SQLite refuses a write while a reader has its lock.
+				_, _ = writer.ExecContext(t.Context(), "INSERT INTO t SELECT n FROM (SELECT 1.8 AS n UNION SELECT 3) v WHERE (SELECT count(*) FROM t) = 1")
+				time.Sleep(time.Millisecond)
+				_, _ = writer.ExecContext(t.Context(), "DELETE FROM t WHERE n > 1")
+				time.Sleep(time.Millisecond)
+			}
+			readers.Wait()
+		})
+	}
 }

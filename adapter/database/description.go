@@ -55,6 +55,14 @@ type knowledge struct {
 	inferredAt []version
 }
 
+// latest returns what is known. It must be called before a session begins: what another
+// session finds later may be of a newer state than this one's snapshot.
+func (e *entry) latest() knowledge {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return e.known
+}
+
 func (e *entry) quoted() string {
 	path := e.remote.path()
 	for i, name := range path {
@@ -65,9 +73,9 @@ func (e *entry) quoted() string {
 
 // load returns the table as it is now. Within [freshness.Build] it leaves the inferred columns for that to check.
 func (e *entry) load(ctx context.Context) (described *catalog.Table, _ error) {
+	earlier, unchecked := e.latest(), freshness.UncheckedOf(ctx)
 	err := e.inSession(ctx, nil, func(s *session) error {
-		unchecked := freshness.UncheckedOf(ctx)
-		known, err := e.refresh(ctx, s, func(int) bool { return unchecked == nil }, true)
+		known, err := e.refresh(ctx, s, earlier, func(int) bool { return unchecked == nil }, true)
 		if err != nil {
 			return err
 		}
@@ -93,11 +101,8 @@ func (k knowledge) doubtful(now version, newStatement bool) (positions []int) {
 
 // refresh brings the definition up to date, and the types of the wanted columns. If nothing
 // has been committed since the last time, it asks nothing.
-func (e *entry) refresh(ctx context.Context, s *session, wanted func(position int) bool, newStatement bool) (knowledge, error) {
-	// No mutex is held during a question, which may wait for a lock that another session holds.
-	e.mutex.Lock()
-	known := e.known
-	e.mutex.Unlock()
+// It holds no mutex during a question, which may wait for a lock that another session holds.
+func (e *entry) refresh(ctx context.Context, s *session, known knowledge, wanted func(position int) bool, newStatement bool) (knowledge, error) {
 	questions := catalogs[e.Dialect]
 	redefined := false
 	if known.table == nil || !s.version.includes(known.definedAt) {
@@ -151,20 +156,28 @@ func (e *entry) scan(ctx context.Context, s *session, aggregates []string, targe
 	return err
 }
 
+// use is the columns that a query reads of a table, and what was known of the table before the query's session.
+type use struct {
+	*table
+	positions []int
+	earlier   knowledge
+}
+
 // IsFresh implements freshness.Source.
 func (t *table) IsFresh(ctx context.Context, positions []int) (fresh bool, _ error) {
+	u := use{t, positions, t.latest()}
 	err := t.inSession(ctx, nil, func(s *session) (err error) {
-		fresh, err = t.isFreshIn(ctx, s, positions, true)
+		fresh, err = u.isFresh(ctx, s, true)
 		return err
 	})
 	return fresh, err
 }
 
-func (t *table) isFreshIn(ctx context.Context, s *session, positions []int, newStatement bool) (bool, error) {
-	known, err := t.refresh(ctx, s, func(position int) bool { return slices.Contains(positions, position) }, newStatement)
-	if err != nil || known.table == t {
+func (u use) isFresh(ctx context.Context, s *session, newStatement bool) (bool, error) {
+	known, err := u.refresh(ctx, s, u.earlier, func(position int) bool { return slices.Contains(u.positions, position) }, newStatement)
+	if err != nil || known.table == u.table {
 		return err == nil, err
 	}
-	differs := func(position int) bool { return known.table.columns[position] != t.columns[position] }
-	return reflect.DeepEqual(known.table.definition, t.definition) && !slices.ContainsFunc(positions, differs), nil
+	differs := func(position int) bool { return known.table.columns[position] != u.columns[position] }
+	return reflect.DeepEqual(known.table.definition, u.definition) && !slices.ContainsFunc(u.positions, differs), nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -13,6 +14,7 @@ import (
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/export/sqltext"
 	"github.com/rellab-db/rellab/internal/freshness"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -23,10 +25,13 @@ func (d *database) Table(plan algebra.Rel) *catalog.Table { return d.fetch(d.nam
 func (d *database) fetch(name string, plan algebra.Rel, suffix string) *catalog.Table {
 	text, err := sqltext.Line(plan, d.dialect())
 	var tables []*table
-	var positions [][]int
+	positions := make(map[*table][]int)
 	algebra.WalkAll(plan, func(r algebra.Rel) {
 		if scan, ok := r.(*algebra.Scan); ok {
-			tables, positions = append(tables, scan.Table.Source.(*table)), append(positions, scan.Positions)
+			t := scan.Table.Source.(*table)
+			if positions[t] = append(positions[t], scan.Positions...); !slices.Contains(tables, t) {
+				tables = append(tables, t)
+			}
 		}
 	})
 	if d.Dialect == sqltext.Postgres {
@@ -56,7 +61,7 @@ func Query(name string, pool *sql.DB, text string, fields []vector.Field) *catal
 
 // result returns a table with the rows of a query that reads these positions of these tables.
 // Another client may have changed one since the query was planned, so its session checks them first.
-func (d *database) result(name, text string, fields []vector.Field, tables []*table, positions [][]int) *catalog.Table {
+func (d *database) result(name, text string, fields []vector.Field, tables []*table, positions map[*table][]int) *catalog.Table {
 	return rowwise.Table(name, catalog.ColumnsOf(fields), func(ctx context.Context, _ catalog.Request, out *rowwise.Writer) error {
 		// A query with no columns selects a constant.
 		cells := make([]any, max(1, len(fields)))
@@ -64,12 +69,13 @@ func (d *database) result(name, text string, fields []vector.Field, tables []*ta
 		for i := range targets {
 			targets[i] = &cells[i]
 		}
+		uses := slice.Map(tables, func(t *table) use { return use{t, positions[t], t.latest()} })
 		return d.inSession(ctx, tables, func(s *session) error {
-			for i, t := range tables {
-				if fresh, err := t.isFreshIn(ctx, s, positions[i], false); err != nil {
+			for _, u := range uses {
+				if fresh, err := u.isFresh(ctx, s, false); err != nil {
 					return err
 				} else if !fresh {
-					return freshness.Stale(t.remote.table)
+					return freshness.Stale(u.remote.table)
 				}
 			}
 			return s.each(ctx, text, nil, func() error {

@@ -3,11 +3,13 @@ package database
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -47,6 +49,29 @@ const postgresColumns = `WITH RECURSIVE typed AS (
 const postgresKeys = `SELECT array_to_string(indkey[0:indnkeyatts - 1], ' '), indisprimary FROM pg_index
 	WHERE indrelid = CAST(CAST($1 AS text) AS regclass) AND indisunique AND indisvalid AND indimmediate AND indpred IS NULL AND indexprs IS NULL
 	ORDER BY indisprimary DESC, indexrelid`
+
+// postgresRewritten tells whether a table that the session has locked is in another file than its snapshot says.
+const postgresRewritten = `SELECT EXISTS (SELECT FROM pg_locks JOIN pg_class c ON c.oid = relation
+	WHERE pid = pg_backend_pid() AND relfilenode NOT IN (0, pg_relation_filenode(c.oid)))`
+
+var errRewritten = errors.New("a table was truncated or rewritten while the query waited for it")
+
+// lockInPostgres keeps tables as they are defined. To a snapshot from before a TRUNCATE or a rewrite, a table is empty.
+// LOCK comes before the snapshot. Where it is not allowed, a query takes the lock after the snapshot, which may then be too old.
+func lockInPostgres(ctx context.Context, s *session, tables []*table) error {
+	if !slices.ContainsFunc(tables, func(t *table) bool { return !t.lockable }) {
+		return s.ask(ctx, "LOCK "+slice.Join(tables, ", ", (*table).quoted)+" IN ACCESS SHARE MODE", nil)
+	}
+	var rewritten bool
+	err := s.ask(ctx, slice.Join(tables, " UNION ALL ", func(t *table) string { return "(SELECT FROM " + t.quoted() + " LIMIT 0)" }), nil)
+	if err == nil {
+		err = s.ask(ctx, postgresRewritten, nil, &rewritten)
+	}
+	if rewritten {
+		return errRewritten
+	}
+	return err
+}
 
 // asText reads a column of another type, or of a collation of its own, as a text that compares by its bytes.
 const asText = `(CAST($1 AS TEXT) COLLATE "C")`

@@ -5,13 +5,11 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/export/sqltext"
-	"github.com/rellab-db/rellab/internal/slice"
 )
 
 // session asks a database questions. In PostgreSQL and SQLite it is a transaction that only reads.
@@ -40,7 +38,7 @@ func (d *database) inSession(ctx context.Context, tables []*table, work func(*se
 			begun = true
 			return work(s)
 		})
-		if begun || !strings.Contains(err.Error(), "database is locked") || time.Now().After(deadline) {
+		if begun || !errors.Is(err, errRewritten) && !strings.Contains(err.Error(), "database is locked") || time.Now().After(deadline) {
 			return err
 		}
 		select {
@@ -57,13 +55,12 @@ func (d *database) inTransaction(ctx context.Context, tables []*table, work func
 		return d.failure(ctx, err)
 	}
 	defer func() { _ = connection.Close() }() // It goes back to the pool.
-	// PostgreSQL shows a table as empty to a snapshot from before a TRUNCATE or a rewrite. So the statements
-	// of a session share one snapshot only if their tables can be locked before it is taken.
 	options := sql.TxOptions{ReadOnly: true}
-	locks := len(tables) > 0 && !slices.ContainsFunc(tables, func(t *table) bool { return !t.lockable })
-	if locks {
+	switch {
+	case d.Dialect != sqltext.Postgres:
+	case len(tables) > 0: // The check of a description and the query share one snapshot.
 		options.Isolation = sql.LevelRepeatableRead
-	} else if d.Dialect == sqltext.Postgres {
+	default:
 		options.Isolation = sql.LevelReadCommitted
 	}
 	transaction, err := connection.BeginTx(ctx, &options)
@@ -71,12 +68,12 @@ func (d *database) inTransaction(ctx context.Context, tables []*table, work func
 		return d.failure(ctx, err)
 	}
 	defer func() { _ = transaction.Rollback() }() // It has only read.
-	if locks {
-		if _, err := transaction.ExecContext(ctx, "LOCK "+slice.Join(tables, ", ", (*table).quoted)+" IN ACCESS SHARE MODE"); err != nil {
-			return d.failure(ctx, err)
+	s := &session{database: d, connection: transaction}
+	if options.Isolation == sql.LevelRepeatableRead {
+		if err := lockInPostgres(ctx, s, tables); err != nil {
+			return err
 		}
 	}
-	s := &session{database: d, connection: transaction}
 	s.version, err = d.versions.observe(identity, func(counter *string) error { return s.ask(ctx, catalogs[d.Dialect].version, nil, counter) })
 	if err != nil {
 		return err

@@ -23,9 +23,9 @@ type version struct {
 	asked, unchangedSince int64
 }
 
-// includes reports whether what was found at an earlier version still holds at v.
+// includes reports whether what a session found before v was asked for still holds at v.
 func (v version) includes(earlier version) bool {
-	return v.counter != "" && v.counter == earlier.counter && v.connection == earlier.connection || earlier.asked >= v.unchangedSince || earlier == v
+	return v.counter != "" && v.counter == earlier.counter && v.connection == earlier.connection || earlier.asked >= v.unchangedSince
 }
 
 // connection is what is remembered of one of the pool's connections.
