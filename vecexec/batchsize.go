@@ -62,7 +62,7 @@ func (e *executor) newBudget() eval.Budget {
 // and passed on. While the run can start over it gives half as much, so that a later, larger batch is unlikely to fail.
 func (e *executor) allowsBatch(bytes, rows int) bool {
 	const always = 4 * workingRoom
-	if bytes <= always/2 {
+	if bytes <= max(always/max(e.team.Threads, 2), workingRoom/4) {
 		return true
 	}
 	all := int64(bytes)
