@@ -118,6 +118,7 @@ func TestRunawayQueriesEndAtTheLimit(t *testing.T) {
 		"WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT count(*) FROM r",
 		"WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r, t) SELECT count(*) FROM r",
 		"WITH RECURSIVE r(s) AS (SELECT 'x' UNION SELECT s || s FROM r) SELECT count(*) FROM r",
+		"SELECT count(*) FROM t x JOIN t y ON repeat(x.s, 30000) = repeat(y.s, 30000)",
 		"SELECT array_agg(w.a) FROM t w, t x, t y, t z",
 		"CREATE TABLE big AS SELECT w.a, x.s FROM t w, t x, t y, t z",
 		"INSERT INTO t SELECT w.* FROM t w, t x, t y, t z",

@@ -84,7 +84,7 @@ func testOf(key algebra.Equality) algebra.Expr {
 func (m *matcher) prepare(team parallel.Team) error {
 	m.prepared.Do(func() {
 		m.err = parallel.Guard(func() error { return m.buildIndex(team) })
-		if m.err != nil && m.cautious != nil && team.Context.Err() == nil {
+		if m.err != nil && m.cautious != nil && !isOutOfMemory(m.err) && team.Context.Err() == nil {
 			m.err = m.cautious.prepare(team)
 		}
 	})

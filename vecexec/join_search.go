@@ -56,7 +56,7 @@ func (s *search) find(among []int32) (candidates, error) {
 	}
 	s.eligible.PickRising(rows)
 	vectors, err := s.probeKeys.Eval()
-	if s.cautious != nil && (err != nil || s.index == nil) {
+	if s.cautious != nil && !isOutOfMemory(err) && (err != nil || s.index == nil) {
 		if s.fallback == nil {
 			s.fallback = s.cautious.newSearch(s.in)
 		}

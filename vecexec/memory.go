@@ -2,6 +2,7 @@ package vecexec
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
+
+	"github.com/rellab-db/rellab/vector"
 )
 
 // Memory limits what the queries that share it hold: hash tables, sorted rows and the like,
@@ -37,6 +40,12 @@ type MemoryError struct {
 
 func (e *MemoryError) Error() string {
 	return fmt.Sprintf("%s needs more memory than the memory_limit of %s allows, and cannot spill it", e.Operator, humanize.Bytes(uint64(e.Limit)))
+}
+
+// isOutOfMemory reports whether an error is of the limit, and so no fault of a row.
+func isOutOfMemory(err error) bool {
+	_, ok := errors.AsType[*MemoryError](err)
+	return ok || errors.Is(err, vector.ErrBatchTooLong)
 }
 
 var defaultLimit = sync.OnceValue(func() int64 {
