@@ -134,11 +134,11 @@ func (c *columnChunk) addPage(header format.PageHeader) (err error) {
 		return err
 	}
 	header.UncompressedPageSize, header.CompressedPageSize = int32(len(c.page)), int32(len(c.compressed))
-	encoded, err := thrift.Marshal(compact, &header)
+	encoded := encodeThrift(nil, &header)
 	c.pages = append(append(c.pages, encoded...), c.compressed...)
 	c.metadata.TotalUncompressedSize += int64(len(encoded) + len(c.page))
 	c.metadata.TotalCompressedSize = int64(len(c.pages))
-	return err
+	return nil
 }
 
 // placedAt returns the footer's entry for the chunk, given the offset of its first page in the file.

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"bufio"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -26,12 +27,8 @@ func readFooter(file io.ReaderAt, size int64) (*format.FileMetaData, error) {
 	case end != magic || length > size-8:
 		return nil, errors.New("it has no footer, and may have been cut short")
 	}
-	stored := make([]byte, length)
-	if _, err := file.ReadAt(stored, size-8-length); err != nil {
-		return nil, err
-	}
-	footer := new(format.FileMetaData)
-	if err := decodeThrift(compact.NewReaderFromBytes(stored), footer); err != nil {
+	footer, stored := new(format.FileMetaData), io.NewSectionReader(file, size-8-length, length)
+	if err := decodeThrift(bufio.NewReaderSize(stored, int(min(length, 1<<20))), length, footer); err != nil {
 		return nil, fmt.Errorf("its footer is corrupt: %w", err)
 	}
 	return footer, nil

@@ -64,7 +64,7 @@ type pageReader struct {
 
 func (p *pageReader) header() (pageHeader, error) {
 	var stored format.PageHeader
-	if err := decodeThrift(compact.NewReader(p.in), &stored); err != nil {
+	if err := decodeThrift(p.in, p.limit, &stored); err != nil {
 		return pageHeader{}, fmt.Errorf("the file is corrupt: no page header: %w", err)
 	}
 	h := pageHeader{

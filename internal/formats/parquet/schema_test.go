@@ -78,8 +78,7 @@ func craft(t *testing.T, rows int, columns []elements, edit func(*format.FileMet
 	if edit != nil {
 		edit(&footer)
 	}
-	encoded, err := thrift.Marshal(compact, &footer)
-	at.Must(t, err)
+	encoded := encodeThrift(nil, &footer)
 	return at.File(t, "t.parquet", string(binary.LittleEndian.AppendUint32(append(file, encoded...), uint32(len(encoded))))+magic)
 }
 

@@ -1,75 +1,174 @@
 package parquet
 
 import (
-	"errors"
-	"io"
+	"encoding/binary"
+	"reflect"
+	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 )
 
-// compact is the Thrift protocol of the footer and the page headers.
-var compact = new(thrift.CompactProtocol)
+// The footer and the page headers are in Thrift's compact protocol. Their structures come from parquet-go, but not
+// its codec: that skips unknown fields by a recursion with no limit, and adds half a megabyte to every program.
 
-// A shallowReader refuses Thrift values that nest more deeply than any of Parquet's. The
-// decoder skips unknown fields by recursion, and to overflow the stack would end the process.
-type shallowReader struct {
-	protocolReader
-	// open counts, at each depth, the structs that have yet to end.
-	open []int32
+// A wireType says how the compact protocol stores a value. A boolean field is its wire type alone.
+type wireType byte
+
+const (
+	wireStop wireType = iota
+	wireTrue
+	wireFalse
+	wireInt8
+	wireInt16
+	wireInt32
+	wireInt64
+	wireDouble
+	wireBytes
+	wireList
+	wireSet
+	wireMap
+	wireStruct
+)
+
+// A shape is what the codec needs to know of a Go type.
+type shape struct {
+	// wire is wireTrue for a boolean.
+	wire wireType
+	// optional is set for a thrift.Null, which has a value and then a flag. The rest describes that value.
+	optional bool
+	// element is set for a list.
+	element *shape
+	// fields are those of a struct or a union, by their numbers. required has a bit for each that must be there.
+	fields   []thriftField
+	required uint64
 }
 
-// protocolReader is embedded under this name because it has a method named Reader.
-type protocolReader = thrift.Reader
-
-const maxThriftDepth = 32
-
-var errThriftDepth = errors.New("its metadata is nested too deeply")
-
-func decodeThrift[T any](in thrift.Reader, into *T) error {
-	return thrift.NewDecoder(&shallowReader{protocolReader: in}).Decode(into)
+// A thriftField has a nil shape if its number is unused.
+type thriftField struct {
+	*shape
+	// index is the position in a Go struct. A union has one interface, which points to a value of the type member.
+	index  int
+	member reflect.Type
+	// always is set if even a zero is written.
+	always bool
 }
 
-// ReadField implements [thrift.Reader].
-func (r *shallowReader) ReadField() (thrift.Field, error) {
-	field, err := r.protocolReader.ReadField()
-	switch last := len(r.open) - 1; {
-	case err != nil:
-	case field.Type == thrift.STRUCT:
-		err = r.begin(1)
-	case field.Type == thrift.MAP || field.Type == thrift.SET:
-		err = errors.New("its metadata has a map or a set")
-	case field.Type == thrift.STOP && last >= 0:
-		if r.open[last]--; r.open[last] == 0 {
-			r.open = r.open[:last]
+var wireTypes = map[reflect.Kind]wireType{
+	reflect.Bool: wireTrue, reflect.Int8: wireInt8, reflect.Int16: wireInt16, reflect.Int32: wireInt32, reflect.Int64: wireInt64,
+	reflect.Float64: wireDouble, reflect.String: wireBytes, reflect.Slice: wireBytes, reflect.Struct: wireStruct,
+}
+
+var shapes sync.Map
+
+func shapeOf(t reflect.Type) *shape {
+	if known, found := shapes.Load(t); found {
+		return known.(*shape)
+	}
+	s := &shape{wire: wireTypes[t.Kind()]}
+	switch {
+	case t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.Uint8:
+		s.wire, s.element = wireList, shapeOf(t.Elem())
+	case t.Kind() == reflect.Struct && strings.HasPrefix(t.Name(), "Null["):
+		*s = *shapeOf(t.Field(0).Type)
+		s.optional = true
+	case t.Kind() == reflect.Struct:
+		s.addFields(t)
+	}
+	shapes.Store(t, s)
+	return s
+}
+
+// addFields reads the members of a union, or else the tags of a struct, such as `thrift:"2,required"`.
+func (s *shape) addFields(t reflect.Type) {
+	add := func(number int, field thriftField) {
+		s.fields = append(s.fields, make([]thriftField, max(number+1-len(s.fields), 0))...)
+		s.fields[number] = field
+	}
+	if union, is := reflect.New(t).Interface().(thrift.Union); is {
+		for _, member := range union.UnionMembers() {
+			held := reflect.TypeOf(member).Elem()
+			add(int(member.FieldID()), thriftField{shape: shapeOf(held), member: held})
+		}
+		return
+	}
+	for i := range t.NumField() {
+		digits, flags, _ := strings.Cut(t.Field(i).Tag.Get("thrift"), ",")
+		number, _ := strconv.Atoi(digits) // Every field of these structures has a number.
+		required := strings.Contains(flags, "required")
+		add(number, thriftField{shape: shapeOf(t.Field(i).Type), index: i, always: required || strings.Contains(flags, "writezero")})
+		if required {
+			s.required |= 1 << number
 		}
 	}
-	return field, err
 }
 
-// ReadList implements [thrift.Reader].
-func (r *shallowReader) ReadList() (thrift.List, error) {
-	list, err := r.protocolReader.ReadList()
+// encodeThrift appends a structure that has no doubles and no lists of booleans.
+func encodeThrift[T any](out []byte, value *T) []byte {
+	return shapeOf(reflect.TypeFor[T]()).append(out, reflect.ValueOf(value).Elem())
+}
+
+func (s *shape) append(out []byte, v reflect.Value) []byte {
+	switch s.wire {
+	case wireTrue:
+		return out
+	case wireInt8:
+		return append(out, byte(v.Int()))
+	case wireBytes:
+		if out = binary.AppendUvarint(out, uint64(v.Len())); v.Kind() == reflect.String {
+			return append(out, v.String()...)
+		}
+		return append(out, v.Bytes()...)
+	case wireList:
+		if out = append(out, byte(min(v.Len(), longList)<<4)|byte(s.element.wire)); v.Len() >= longList {
+			out = binary.AppendUvarint(out, uint64(v.Len()))
+		}
+		for i := range v.Len() {
+			out = s.element.append(out, v.Index(i))
+		}
+		return out
+	case wireStruct:
+		return s.appendFields(out, v)
+	}
+	return binary.AppendVarint(out, v.Int())
+}
+
+// Four bits hold the length of a list, and the step from one field's number to the next, if those are small.
+const longList, longestStep = 15, 15
+
+func (s *shape) appendFields(out []byte, v reflect.Value) []byte {
+	last := 0
+	for number, field := range s.fields {
+		value, present := field.in(v)
+		if !present {
+			continue
+		}
+		wire := field.wire
+		if wire == wireTrue && !value.Bool() {
+			wire = wireFalse
+		}
+		if step := number - last; step <= longestStep {
+			out = append(out, byte(step<<4)|byte(wire))
+		} else {
+			out = binary.AppendVarint(append(out, byte(wire)), int64(number))
+		}
+		out, last = field.append(out, value), number
+	}
+	return append(out, byte(wireStop))
+}
+
+// in returns the field of a struct or a union, and whether it is to be written.
+func (f thriftField) in(parent reflect.Value) (reflect.Value, bool) {
+	if f.shape == nil {
+		return reflect.Value{}, false
+	}
+	v := parent.Field(f.index)
 	switch {
-	case err != nil || list.Size == 0:
-	case list.Type == thrift.STRUCT:
-		err = r.begin(list.Size)
-	case list.Type == thrift.LIST || list.Type == thrift.MAP || list.Type == thrift.SET:
-		err = errThriftDepth
+	case f.member != nil && !v.IsNil():
+		return v.Elem().Elem(), v.Elem().Type().Elem() == f.member
+	case f.optional:
+		return v.Field(0), v.Field(1).Bool()
 	}
-	return list, err
-}
-
-func (r *shallowReader) begin(structs int32) error {
-	if r.open = append(r.open, structs); len(r.open) > maxThriftDepth {
-		return errThriftDepth
-	}
-	return nil
-}
-
-// Discard skips bytes. The decoder looks for this method, which its own readers have.
-func (r *shallowReader) Discard(n int) (int, error) {
-	if in, can := r.protocolReader.(interface{ Discard(int) (int, error) }); can {
-		return in.Discard(n)
-	}
-	return 0, io.ErrNoProgress
+	return v, f.always || !v.IsZero()
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 	"golang.org/x/sync/errgroup"
 
@@ -145,10 +144,7 @@ func (w *Writer) Close() error {
 	if err := w.flush(); err != nil {
 		return err
 	}
-	footer, err := thrift.Marshal(compact, &w.footer)
-	if err != nil {
-		return err
-	}
+	footer := encodeThrift(nil, &w.footer)
 	footer = binary.LittleEndian.AppendUint32(footer, uint32(len(footer)))
 	if err := w.write(append(footer, magic...)); err != nil {
 		return err
