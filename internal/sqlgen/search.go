@@ -1,8 +1,9 @@
 // Package sqlgen looks for wrong answers: it makes random databases and queries from
 // a seed, lets a judge compare two ways to answer them, and shrinks what fails.
 //
-// Each query has one right bag of rows, and is valid in rellab and in DuckDB. It may
-// overflow or divide by zero.
+// [Search] varies the shape of the query, on small tables. [Extremes] varies the data: its types, its
+// size, where it is kept, and the memory that a query may take. Each query has one right bag of
+// rows. It may overflow or divide by zero.
 package sqlgen
 
 import (
@@ -50,7 +51,7 @@ func Search(seed uint64, open Opener) (judged int, err error) {
 		could, wrong := judge.Check(db.query(drawn))
 		if wrong != nil {
 			f := &Failure{Seed: seed, Cause: wrong}
-			f.shrinkQuery(judge, db, drawn.made)
+			f.shrinkQuery(judge, db.query, drawn.made)
 			f.shrinkRows(open, db)
 			return judged, f
 		}
@@ -62,11 +63,11 @@ func Search(seed uint64, open Opener) (judged int, err error) {
 }
 
 // shrinkQuery drops and lowers the choices that made the query for as long as the shorter query fails too.
-func (f *Failure) shrinkQuery(judge Judge, db *database, made []int) {
-	f.Query = db.query(&choices{replay: made})
+func (f *Failure) shrinkQuery(judge Judge, generate func(*choices) string, made []int) {
+	f.Query = generate(&choices{replay: made})
 	improves := func(candidate []int) bool {
 		drawn := &choices{replay: candidate}
-		query := db.query(drawn)
+		query := generate(drawn)
 		if len(query) >= len(f.Query) {
 			return false
 		}

@@ -3,7 +3,6 @@ package sqlgen
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -50,8 +49,8 @@ func (s *Self) Check(query string) (judged bool, wrong error) {
 			return false, nil
 		case err != nil && (referenceErr == nil || !IsExcusable(err)):
 			return true, fmt.Errorf("after %s: %w", settings, err)
-		case referenceErr == nil && !slices.Equal(got, want):
-			return true, fmt.Errorf("after %s: %d rows %.300s, but as written %d rows %.300s", settings, len(got), fmt.Sprint(got), len(want), fmt.Sprint(want))
+		case referenceErr == nil && !slices.Equal(got.rows, want.rows):
+			return true, fmt.Errorf("after %s: %w", settings, got.differs(want, "the plan as written"))
 		}
 	}
 	return referenceErr == nil, nil
@@ -63,41 +62,9 @@ func (s *Self) failsInFull(query string) bool {
 	return err != nil
 }
 
-var endsOrdered = regexp.MustCompile(`ORDER BY 1[^()]*$`)
-
-// rows returns each row as text: sorted, unless the query orders them.
-func (s *Self) rows(settings, query string, timeout time.Duration) (texts []string, err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), timeout)
-	defer cancel()
-	if _, err := s.DB.ExecContext(ctx, settings); err != nil {
-		return nil, err
+func (s *Self) rows(settings, query string, timeout time.Duration) (answer, error) {
+	if err := execAll(context.Background(), s.DB, settings); err != nil {
+		return answer{}, err
 	}
-	rows, err := s.DB.QueryContext(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, rows.Close()) }()
-	columns, err := rows.Columns()
-	cells, targets := make([]sql.NullString, len(columns)), make([]any, len(columns))
-	for i := range cells {
-		targets[i] = &cells[i]
-	}
-	for err == nil && rows.Next() {
-		err = rows.Scan(targets...)
-		var text []byte
-		for _, cell := range cells {
-			switch {
-			case !cell.Valid:
-				cell.String = "NULL"
-			case cell.String == "-0":
-				cell.String = "0"
-			}
-			text = append(append(text, cell.String...), '|')
-		}
-		texts = append(texts, string(text))
-	}
-	if !endsOrdered.MatchString(query) {
-		slices.Sort(texts)
-	}
-	return texts, errors.Join(err, rows.Err())
+	return fetch(context.Background(), s.DB, query, nil, timeout)
 }
