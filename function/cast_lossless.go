@@ -68,7 +68,7 @@ func parseLossless(text string, t vector.Type) (vector.Value, error) {
 	if err != nil {
 		return value, err
 	}
-	if exact, ok := vector.ParseExact(text); !ok || exact.Type.Scale > t.Scale {
+	if vector.Rounds(t, text) {
 		return value, lossError(fmt.Sprintf("%.80s", text), t)
 	}
 	return value, nil

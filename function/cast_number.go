@@ -176,7 +176,7 @@ func castToReal(out *vector.Vector, args []*vector.Vector, n int) error {
 	copy(out.Floats(), args[0].Floats())
 	roundToReal(out)
 	for i, x := range out.Floats() {
-		if math.IsInf(x, 0) && x != args[0].Floats()[i] && !out.IsNull(i) {
+		if (math.IsInf(x, 0) || x == 0) && x != args[0].Floats()[i] && !out.IsNull(i) {
 			return Overflow(args[0].Value(i).String(), out.Type)
 		}
 	}

@@ -113,7 +113,7 @@ func pointAt(value vector.Value) interval {
 	case value.Type.IsNumeric():
 		x = value.Float()
 	case value.Type.Layout() == vector.Ints:
-		x = float64(value.Int())
+		x = value.Wide().Float(0)
 	default:
 		return interval{}
 	}

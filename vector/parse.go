@@ -45,7 +45,7 @@ func TryParse(t Type, text string) (Value, bool) {
 			bits = 32
 		}
 		x, err := strconv.ParseFloat(text, bits)
-		return FloatValue(t, x), err == nil && !strings.ContainsAny(text, "xX_")
+		return FloatValue(t, x), err == nil && !strings.ContainsAny(text, "xX_") && !underflows(text, x)
 	case t == Date || t.IsTimestamp():
 		return parseMoment(t, text)
 	case t.Kind == KindTime:
@@ -129,6 +129,21 @@ func ParseExact(text string) (Value, bool) {
 	x, ok := ParseDecimal(text, scale)
 	t := Decimal(len(x.Abs().AppendDecimal(nil, 0)), scale)
 	return WideValue(t, x), ok && scale <= MaxPrecision && x.Fits(t)
+}
+
+// Rounds reports whether reading a number as an exact type would drop a digit that is not 0.
+func Rounds(t Type, number string) bool {
+	exact, ok := ParseExact(number)
+	return !ok || exact.Type.Scale > t.Scale
+}
+
+// underflows reports whether a number that was read as the float x is too small for that, and so became 0.
+func underflows(number string, x float64) bool {
+	if x != 0 {
+		return false
+	}
+	mantissa, _, _ := strings.Cut(strings.ToLower(number), "e")
+	return strings.ContainsAny(mantissa, "123456789")
 }
 
 // cursor reads a value's text from left to right, and remembers any failure.

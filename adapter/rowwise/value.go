@@ -92,7 +92,7 @@ func parseExact(t vector.Type, text string) (vector.Value, error) {
 	if !fits || !digits.Fits(t) {
 		return vector.Value{}, fmt.Errorf("%q is no %s", text, t)
 	}
-	if exact, ok := vector.ParseExact(text); !ok || exact.Type.Scale > t.Scale {
+	if vector.Rounds(t, text) {
 		return vector.Value{}, fmt.Errorf("%s has more digits after the point than %s holds", text, t)
 	}
 	return vector.WideValue(t, digits), nil

@@ -30,7 +30,8 @@ func Add(r *function.Registry) {
 	s.Add("make_time", "The time of an hour, minute and second.", library.Typed(library.Failing(native.Checked3("", makeTime)), vector.Time, integer, integer, vector.Double))
 	s.Add("make_timestamp", "The timestamp of a year, month, day, hour, minute and second.", library.ByValue(function.Strict|function.MayFail, makeTimestamp, vector.Timestamp, integer, integer, integer, integer, integer, vector.Double))
 	s.Add("to_timestamp", "The instant so many seconds after 1970 began.", library.Typed(library.Failing(native.Checked1("", fromEpoch)), vector.TimestampTZ, vector.Double))
-	s.Add("to_timestamp_ltz", "The instant so many units after 1970 began: seconds at a precision of 0, milliseconds at 3.", library.Typed(library.Failing(native.Checked2("", fromEpochUnits)), vector.TimestampTZ, vector.Double, integer))
+	s.Add("to_timestamp_ltz", epochUnitsDoc, library.Typed(library.Failing(native.Checked2("", fromEpochUnits)), vector.TimestampTZ, vector.Double, integer))
+	s.Generic("to_timestamp_ltz", "(bigint, 7 to 9) → timestamptz(9)", epochUnitsDoc, 2, 2, bindEpochNanos)
 	s.Add("last_day", "The last day of the month.", library.Typed(overflowing(native.Checked1("", lastDay)), vector.Date, vector.Timestamp),
 		onWholeMicros(library.Typed(overflowing(native.Checked1("", lastDay)), vector.Date, vector.TimestampNano)))
 	s.Add("dayname", "The English name of the day of the week.", native.Func1("", func(t time.Time) string { return t.Weekday().String() }))
@@ -41,6 +42,8 @@ func Add(r *function.Registry) {
 		library.Typed(library.Failing(native.Checked2("", zoneOfNanos(clockIn))), vector.TimestampNano, vector.Text, vector.TimestampTZNano),
 		library.Typed(library.Failing(native.Checked2("", zoneOfNanos(instantIn))), vector.TimestampTZNano, vector.Text, vector.TimestampNano))
 }
+
+const epochUnitsDoc = "The instant so many units after 1970 began: seconds at a precision of 0, milliseconds at 3, nanoseconds at 9."
 
 // timestamps are the types for which a function on timestamps is defined.
 var timestamps = [...]vector.Type{vector.Timestamp, vector.TimestampTZ}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/function/internal/library"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -82,4 +83,15 @@ func zoneOfNanos(convert func(zone string, micros int64) (int64, error)) func(st
 		micros, err := convert(zone, micros)
 		return join(micros, nanos), err
 	}
+}
+
+// bindEpochNanos binds to_timestamp_ltz for a count of units that are finer than microseconds, which a double could not hold.
+func bindEpochNanos(args []function.Arg) (*function.Scalar, error) {
+	digits := args[1].Value.Int()
+	if !args[0].Type.IsInteger() || !args[1].Type.IsInteger() || digits < 7 || digits > 9 {
+		return nil, nil
+	}
+	return library.Kernel(function.Strict, func(out *vector.Vector, args []*vector.Vector, _ int) error {
+		return function.FillExact(out, args, func(row int) (vector.Int128, bool) { return args[0].Wide(row).Rescale(int(9 - digits)) })
+	}, vector.TimestampTZNano, vector.BigInt, vector.BigInt), nil
 }

@@ -191,7 +191,7 @@ func (c *converter) parse(text []byte) (vector.Value, bool) {
 			return vector.TryParse(c.Type, datafile.Whole(view(n.plain)))
 		} else if ok {
 			value, ok := vector.TryParse(c.Type, view(n.plain))
-			return value, ok && (!c.lossless || !datafile.Rounds(c.Type, view(n.plain)))
+			return value, ok && (!c.lossless || !vector.Rounds(c.Type, view(n.plain)))
 		}
 	case c.Type.Kind == vector.KindTime:
 		if clock, ok := parseTimeOfDay(text); ok {

@@ -40,12 +40,6 @@ func Whole(number string) string {
 	return number
 }
 
-// Rounds reports whether a number has more digits after the point than a decimal type keeps.
-func Rounds(t vector.Type, number string) bool {
-	exact, ok := vector.ParseExact(number)
-	return !ok || exact.Type.Scale > t.Scale
-}
-
 // TypeOf returns the type of the field that has a name, in any letter case.
 func TypeOf(fields []vector.Field, name string) (vector.Type, bool) {
 	at := Position(slice.Map(fields, func(f vector.Field) string { return f.Name }), name)

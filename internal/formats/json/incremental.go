@@ -160,7 +160,7 @@ func (s *shape) declaredValue(n node) (_ vector.Value, err error) {
 			return vector.Parse(s.result, n.text)
 		}
 		return vector.WideValue(s.result, instant.Wide()), nil
-	case s.target.IsLossless() && datafile.Rounds(s.result, n.text):
+	case s.target.IsLossless() && vector.Rounds(s.result, n.text):
 		return vector.Value{}, fmt.Errorf("cannot read %.80q as %s", n.text, s.result)
 	case n.kind == number && s.result.IsInteger():
 		return vector.Parse(s.result, datafile.Whole(n.text))

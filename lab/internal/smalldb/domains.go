@@ -72,7 +72,7 @@ func plainValue(t vector.Type, n int) (vector.Value, bool) {
 		text = strconv.FormatBool(n%2 == 1)
 	case t == vector.Date || t.IsTimestamp():
 		text = time.Date(2020, 1, 1+200*n, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
-	case t == vector.Time:
+	case t.Kind == vector.KindTime:
 		text = fmt.Sprintf("%02d:00:00", n%24)
 	case t == vector.Interval:
 		text += " days"
