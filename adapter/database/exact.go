@@ -56,6 +56,9 @@ func (d *database) runsOperator(r Rel) bool {
 	case *SetOp:
 		return r.Kind == Union && r.All || compared(r.Columns)
 	case *Join:
+		if d.Dialect == sqltext.SQLite && r.Kind != InnerJoin && r.Kind != LeftJoin {
+			return false // SQLite builds a temporary index only for those two, and otherwise may try every pair of rows.
+		}
 		// A scalar subquery's second row must be an error, and not for more rows than here.
 		return r.Kind != SingleJoin && !r.IsDependent()
 	case *Aggregate:

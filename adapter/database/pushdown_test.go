@@ -147,6 +147,7 @@ func TestPushdownToSQLiteChangesNoRow(t *testing.T) {
 	})
 	check(t, open(t, path), []answer{
 		{"SELECT count(DISTINCT x) FROM t1", "4", []string{"count(DISTINCT"}},
+		{"SELECT count(*) FROM t0 a FULL JOIN t0 b ON a.x = b.x WHERE b.x IS NULL OR a.x IN (SELECT x FROM t0 WHERE x > 0)", "6", []string{"FullJoin", "!EXISTS"}},
 		{"SELECT count(DISTINCT x), max(x) FROM t7", "2|2020-02-29 23:59:59.000000002", nil},
 	})
 }
