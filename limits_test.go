@@ -177,6 +177,21 @@ func TestLargeBatchesAreMadeSmaller(t *testing.T) {
 	}
 }
 
+// TestLateLargeBatchesAreTakenInParts has queries that cannot start over, since they have delivered rows when the texts get long.
+func TestLateLargeBatchesAreTakenInParts(t *testing.T) {
+	db := openWith(`SET memory_limit = '20MB';
+		CREATE TABLE t AS SELECT n, CASE WHEN n < 8192 THEN 1 WHEN n < 10230 THEN 20000 ELSE 1000000 END AS width FROM range(10240) r(n)`)
+	const length = "length(repeat('x', width) || n % 10)"
+	for query, want := range map[string]string{
+		"SELECT n, " + length + " - width AS one FROM t":                                       "10240|10240|52423680",
+		"SELECT n, 1 AS one FROM t WHERE " + length + " - width = n % 2":                       "5120|5120|26214400",
+		"SELECT n, 1 AS one FROM (SELECT * FROM t LIMIT 10240) l WHERE " + length + " > width": "10240|10240|52423680",
+	} {
+		expectRows(t, db, "CREATE TABLE u AS "+query+"; SELECT count(DISTINCT n), sum(one), sum(n) FROM u", want)
+		check(db.Exec(ctx, "DROP TABLE u"))
+	}
+}
+
 func TestManyExclusions(t *testing.T) {
 	db := openWith(`CREATE TABLE t AS SELECT n, n * 0.5 AS d, CAST(n / 10.0 AS REAL) AS r, 'v' || n AS s FROM range(100) r(n);
 		INSERT INTO t VALUES (NULL, NULL, NULL, NULL)`)

@@ -49,6 +49,44 @@ func (r *restart) request(rows int) bool {
 // forbid reports whether the run will not start over.
 func (r *restart) forbid() bool { return r.rows.CompareAndSwap(0, -1) || r.rows.Load() < 0 }
 
+// retryInParts is for a batch whose expressions have failed with err. If the batch was too large, and the run will not start over,
+// it evaluates them again for smaller and smaller parts of it. Each row goes to use once, in order, with the result for its part.
+func retryInParts[Result any](e *executor, in *eval.Batch, err error,
+	compile func(part *eval.Batch) func() (Result, error), use func(rows []int32, result Result) error,
+) error {
+	const shrinking = 8
+	left := vector.AllRows(in.Len)
+	for size := in.Len; size > 1 && errors.Is(err, vector.ErrBatchTooLong) && e.restart.rows.Load() <= 0; {
+		size = max(1, size/shrinking)
+		part := e.budget.NewBatch(in) // The buffers of a failed attempt have used up its budget.
+		evaluate := compile(part)
+		for rows := range slices.Chunk(left, size) {
+			part.Pick(rows)
+			var result Result
+			if result, err = evaluate(); err != nil {
+				break
+			}
+			if err := use(rows, result); err != nil {
+				return err
+			}
+			left = left[len(rows):]
+		}
+	}
+	return err
+}
+
+// selectInParts is [retryInParts] for a predicate. It returns the rows for which that holds.
+func (e *executor) selectInParts(in *eval.Batch, where algebra.Conjuncts, failure error) (selected []int32, err error) {
+	compile := func(part *eval.Batch) func() ([]int32, error) { return part.CompileFilter(where).Select }
+	err = retryInParts(e, in, failure, compile, func(rows, passed []int32) error {
+		for _, i := range passed {
+			selected = append(selected, rows[i])
+		}
+		return nil
+	})
+	return selected, err
+}
+
 // newBudget returns the budget of each worker's expressions.
 func (e *executor) newBudget() eval.Budget {
 	spare := eval.MostSpare

@@ -103,13 +103,13 @@ type demand struct {
 func (e *executor) run(r algebra.Rel, d demand, out output) error {
 	d.cols = d.cols.Intersect(r.Props().Cols)
 	if e.profile != nil {
-		d, out = applyHere(d, algebra.ColSet{}, out)
+		d, out = e.applyHere(d, algebra.ColSet{}, out)
 		measure, done := e.profile.measuring(r, e.team.Threads)
 		defer done()
 		out = out.after(measure)
 	}
 	if e.hasSmallBatches() {
-		d, out = applyHere(d, r.Props().Cols, out)
+		d, out = e.applyHere(d, r.Props().Cols, out)
 		out = out.after(e.inSmallBatches)
 	}
 	switch r := r.(type) {
@@ -119,7 +119,7 @@ func (e *executor) run(r algebra.Rel, d demand, out output) error {
 		return e.values(r, d, out)
 	case *algebra.Filter:
 		if len(d.where) > 0 { // a filter below may guard one above
-			d, out = applyHere(d, r.Props().Cols, out)
+			d, out = e.applyHere(d, r.Props().Cols, out)
 		}
 		return e.run(r.Input, demand{d.cols, r.Where, d.filters}, out)
 	case *algebra.Project:

@@ -7,7 +7,7 @@ import (
 )
 
 func (e *executor) expand(x *algebra.Expand, d demand, out output) error {
-	d, out = applyHere(d, x.Input.Props().Cols, out)
+	d, out = e.applyHere(d, x.Input.Props().Cols, out)
 	d.cols = d.cols.Union(x.Props().Uses)
 	return e.run(x.Input, d, out.after(func(w *worker, in *eval.Batch, next consumer) push {
 		args, expanded := in.CompileList(x.Args), eval.NewBatch(in)

@@ -34,7 +34,7 @@ func (e *executor) join(r *algebra.Join, d demand, out output) error {
 			passable = passable.Union(r.Input(side).Props().Cols)
 		}
 	}
-	d, out = applyHere(d, passable, out)
+	d, out = e.applyHere(d, passable, out)
 	if r.IsDependent() {
 		return e.dependentJoin(r, d, out)
 	}

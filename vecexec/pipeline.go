@@ -72,7 +72,7 @@ func (e *executor) drive(morsels int, out output, open func(w *worker) func(mors
 
 // applyHere puts a stage before out that applies d's predicate, and those of its
 // filters that are not on the columns passable. It returns what is left of d.
-func applyHere(d demand, passable algebra.ColSet, out output) (demand, output) {
+func (e *executor) applyHere(d demand, passable algebra.ColSet, out output) (demand, output) {
 	passed, kept := splitFilters(d.filters, passable)
 	where := d.where
 	left := demand{cols: d.cols.Union(where.Cols()), filters: passed}
@@ -87,6 +87,9 @@ func applyHere(d demand, passable algebra.ColSet, out output) (demand, output) {
 		pass := next(w, passing)
 		return func() error {
 			rows, err := filter.Select()
+			if err != nil {
+				rows, err = e.selectInParts(in, where, err)
+			}
 			if err != nil || len(rows) == 0 {
 				return err
 			}

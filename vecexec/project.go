@@ -3,6 +3,7 @@ package vecexec
 import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vector"
 )
 
 func (e *executor) project(p *algebra.Project, d demand, out output) error {
@@ -18,7 +19,7 @@ func (e *executor) projectItems(input algebra.Rel, items []algebra.Item, d deman
 			origins[item.Col.ID], copied = origin, copied.With(item.Col.ID)
 		}
 	}
-	d, out = applyHere(d, copied, out)
+	d, out = e.applyHere(d, copied, out)
 	below := demand{filters: moveFilters(d.filters, func(c *algebra.Column) *algebra.Column { return origins[c.ID] })}
 	var added []algebra.Item
 	for _, item := range items {
@@ -30,13 +31,13 @@ func (e *executor) projectItems(input algebra.Rel, items []algebra.Item, d deman
 		}
 	}
 	if len(added) > 0 {
-		out = out.after(extending(added))
+		out = out.after(e.extending(added))
 	}
 	return e.run(input, below, out)
 }
 
 // extending returns the stage that adds columns.
-func extending(items []algebra.Item) stage {
+func (e *executor) extending(items []algebra.Item) stage {
 	return func(w *worker, in *eval.Batch, next consumer) push {
 		extended := eval.NewBatch(in)
 		var exprs []algebra.Expr
@@ -49,16 +50,20 @@ func extending(items []algebra.Item) stage {
 			}
 		}
 		list, pass := in.CompileList(exprs), next(w, extended)
-		return func() error {
-			vectors, err := list.Eval()
-			if err != nil {
-				return err
-			}
+		extend := func(rows []int32, vectors []*vector.Vector) error {
 			for i, column := range columns {
 				column.Source = vectors[i]
 			}
-			extended.Pick(nil)
+			extended.Pick(rows)
 			return pass()
+		}
+		compile := func(part *eval.Batch) func() ([]*vector.Vector, error) { return part.CompileList(exprs).Eval }
+		return func() error {
+			vectors, err := list.Eval()
+			if err != nil {
+				return retryInParts(e, in, err, compile, extend)
+			}
+			return extend(nil, vectors)
 		}
 	}
 }

@@ -74,6 +74,7 @@ func (e *executor) scan(columns []*algebra.Column, chunks []*vector.Chunk, d dem
 // are left once they fill a batch, so a selective filter does not make for small batches.
 type scanner struct {
 	*executor
+	where algebra.Conjuncts
 	// block is what the filter reads, and passing what the pipeline does.
 	block, passing *eval.Batch
 	sources        []scanSource
@@ -125,7 +126,7 @@ func testedBy(where algebra.Conjuncts, filters []runtimeFilter) algebra.ColSet {
 
 // newScanner returns a worker's scanner. whole, if it is not nil, has all the rows that it will see.
 func (e *executor) newScanner(w *worker, columns []*algebra.Column, whole *vector.Chunk, zones []zoneTest, d demand, out output) *scanner {
-	s := &scanner{executor: e, zones: slices.Clip(zones), block: e.newBatch(), passing: e.newBatch()}
+	s := &scanner{executor: e, where: d.where, zones: slices.Clip(zones), block: e.newBatch(), passing: e.newBatch()}
 	filters := d.filters
 	if whole != nil { // a filter must not cost more to build than it saves
 		filters = slices.DeleteFunc(slices.Clone(filters), func(f runtimeFilter) bool { return !f.keys.Pays(whole.Len) })
@@ -189,6 +190,9 @@ func (s *scanner) skips(chunk *vector.Chunk, block int) bool {
 func (s *scanner) scanBlock(from, to int) error {
 	s.block.Range(from, to)
 	rows, err := s.filter.Select()
+	if err != nil {
+		rows, err = s.selectInParts(s.block, s.where, err)
+	}
 	if err == nil && (len(rows) == to-from || len(s.pending)+len(rows) > vector.BatchSize) {
 		err = s.flush()
 	}

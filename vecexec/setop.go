@@ -8,7 +8,7 @@ import (
 )
 
 func (e *executor) setOp(s *algebra.SetOp, d demand, out output) error {
-	d, out = applyHere(d, s.Props().Cols, out)
+	d, out = e.applyHere(d, s.Props().Cols, out)
 	switch {
 	case s.Kind != algebra.Union:
 		plan, err := counted(s)

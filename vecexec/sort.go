@@ -16,7 +16,7 @@ func (e *executor) sort(s *algebra.Sort, d demand, out output) error {
 	if !s.Cuts() {
 		passable = s.Props().Cols
 	}
-	d, out = applyHere(d, passable, out)
+	d, out = e.applyHere(d, passable, out)
 	d.cols = d.cols.Union(s.Props().Uses)
 	end := int64(math.MaxInt64)
 	if s.Limit != algebra.NoLimit {

@@ -14,10 +14,10 @@ var errWindowRange = errors.New("a window of time starts or ends outside the ran
 
 func (e *executor) timeWindow(r *algebra.TimeWindow, d demand, out output) error {
 	if r.Kind == algebra.Session {
-		d, out = applyHere(d, algebra.ColSet{}, out)
+		d, out = e.applyHere(d, algebra.ColSet{}, out)
 		return e.sessions(r, d.cols, out)
 	}
-	d, out = applyHere(d, r.Input.Props().Cols, out)
+	d, out = e.applyHere(d, r.Input.Props().Cols, out)
 	d.cols = d.cols.With(r.Time.ID)
 	return e.run(r.Input, d, out.after(func(w *worker, in *eval.Batch, next consumer) push {
 		a := newAssigner(r, eval.NewBatch(in))

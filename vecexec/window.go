@@ -13,7 +13,7 @@ import (
 // window spills by the hash of the partition keys, so each partition must fit in memory.
 func (e *executor) window(r *algebra.Window, d demand, out output) error {
 	ranks := wantedRanks(r, d.where)
-	d, out = applyHere(d, algebra.SetOf(r.Partition...), out)
+	d, out = e.applyHere(d, algebra.SetOf(r.Partition...), out)
 	d.cols = d.cols.Union(r.Props().Uses)
 	const bytesPerRow = 64 // to sort, and for partitions, peers and frames
 	held := e.newHoard("a window", d.cols.Pick(r.Input.Props().Output), bytesPerRow+32*len(r.Calls))
