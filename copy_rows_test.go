@@ -24,6 +24,8 @@ func TestCopyFromKeepsEveryRow(t *testing.T) {
 		{"a TEXT, b INT", "", "a,b\nx,1\n,\nSource: y,\n", "x|1"},
 		{"a TEXT, b BOOLEAN", "", "x,true\ny,false\n", "x|true y|false"},
 		{"a TEXT, b TEXT", "", "town,zip\nUlm,89073\n", "Ulm|89073"},
+		{"first_name TEXT, town TEXT", "", "First Name,City\nAnn,Ulm\n", "Ann|Ulm"},
+		{"first_name TEXT, town TEXT", "", "firstName,city\nAnn,Ulm\n", "Ann|Ulm"},
 	} {
 		must(t, os.WriteFile("rows.csv", []byte(c.text), 0o600))
 		want := strings.Fields(c.want)

@@ -5,8 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/rellab-db/rellab/internal/formats/datafile"
+	"github.com/rellab-db/rellab/vector"
 )
 
 // namesPeriods reports whether the first record has dates or times above numbers, as a table with a column for each day has.
@@ -67,8 +68,7 @@ func isRowOfTable(records []sampled, options Options) (bool, error) {
 	namesColumn := func(c cell) bool {
 		var named column
 		_ = named.setName(string(c.text)) // Only the name is wanted, and not its type.
-		_, found := datafile.TypeOf(fields, named.Name)
-		return found || named.declared
+		return named.declared || slices.ContainsFunc(fields, func(f vector.Field) bool { return hasSameWords(f.Name, named.Name) })
 	}
 	if len(first.cells) != len(fields) || slices.ContainsFunc(first.cells, namesColumn) || wordsAboveValues(first, records[1:]) > 0 {
 		return false, nil
@@ -85,6 +85,13 @@ func isRowOfTable(records []sampled, options Options) (bool, error) {
 		return false, errorAt(first.line, "the row names none of the table's columns, and could be a header or data; set the option header to true or false")
 	}
 	return true, nil
+}
+
+var betweenWords = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "")
+
+// hasSameWords reports whether two names differ only in letter case and in how their words are joined, as "First Name" and first_name do.
+func hasSameWords(a, b string) bool {
+	return strings.EqualFold(betweenWords.Replace(a), betweenWords.Replace(b))
 }
 
 // A tally counts the kinds of cell below one of the first record.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rellab-db/rellab/internal/formats/csv"
@@ -67,13 +68,25 @@ func keepsApart(t vector.Type, spellings []string) bool {
 	return len(slices.CompactFunc(values, func(a, b vector.Value) bool { return a.Compare(b) == 0 })) == len(spellings)
 }
 
-// isUsualSpelling allows, beside a value's own text, what Python and Java write: True, 1.0, and any form of a timestamp.
+// doubleSpellings returns the ways in which Arrow, Python and Java write a double, such as 0.00001, 1e-5 and 1.0E-5.
+func doubleSpellings(x float64) []string {
+	plain := strconv.FormatFloat(x, 'f', -1, 64)
+	digits, exponent, _ := strings.Cut(strconv.FormatFloat(x, 'e', -1, 64), "e")
+	power, _ := strconv.Atoi(exponent) // An infinity has none.
+	arrow := fmt.Sprintf("%se%+d", digits, power)
+	if !strings.Contains(digits, ".") {
+		digits += ".0"
+	}
+	return []string{plain, plain + ".0", arrow, fmt.Sprintf("%sE%d", digits, power)}
+}
+
+// isUsualSpelling allows, beside a value's own text, what other programs write: True, 1.0, and any form of a timestamp.
 func isUsualSpelling(value vector.Value, spelling string) bool {
 	switch own := value.String(); value.Type.Kind {
 	case vector.KindBoolean:
 		return strings.EqualFold(spelling, own)
 	case vector.KindDouble:
-		return spelling == own || spelling == own+".0"
+		return spelling == own || slices.Contains(doubleSpellings(value.Float()), spelling)
 	case vector.KindTimestamp:
 		exact, ok := vector.TryParse(vector.TimestampNano, spelling)
 		return ok && exact.String() == own

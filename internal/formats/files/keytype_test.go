@@ -22,6 +22,8 @@ func TestKeysOfOtherPrograms(t *testing.T) {
 	for spellings, want := range map[string]string{
 		"1.1|1.10": "TEXT|1.1|1.10", "1.10|1.9": "TEXT|1.10|1.9", "1.10|1.25": "DECIMAL(3,2)|1.10|1.25", "1.0|1.25": "DOUBLE|1|1.25",
 		"1|1.0": "TEXT|1|1.0", "01|1": "TEXT|01|1", "-0|0": "TEXT|-0|0", "1e5": "TEXT|1e5", "-3|7": "BIGINT|-3|7", "|1": "TEXT||1",
+		"0.00001|0.5": "DOUBLE|1e-05|0.5", "0.5|1.0E-5": "DOUBLE|0.5|1e-05", "1.25E7|2.0": "DOUBLE|12500000|2", "0.5|1e-7": "DOUBLE|0.5|1e-07",
+		"0.00001|1e-05": "TEXT|0.00001|1e-05", "1E5": "TEXT|1E5",
 		"False|True": "BOOLEAN|false|true", "1|NULL": "BIGINT|1|NULL", "t": "TEXT|t",
 		"2024-01-01|2024-01-01 00%3A00%3A00": "TEXT|2024-01-01|2024-01-01 00:00:00", "2024-01-01T10%3A00%3A00": "TIMESTAMP|2024-01-01 10:00:00",
 	} {
