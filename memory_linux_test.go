@@ -35,7 +35,10 @@ func TestQueriesUnderResourceLimits(t *testing.T) {
 	most := uint64(pages*os.Getpagesize() + room)
 	must(t, syscall.Setrlimit(resource, &syscall.Rlimit{Cur: most, Max: most}))
 
-	db := check(rellab.Open())
+	t.Chdir(t.TempDir())
+	db := check(rellab.Open("?files=any"))
+	expectRows(t, db, `COPY (SELECT repeat('x', 200000) || i AS s FROM range(1500) r(i)) TO 'long.parquet';
+		SELECT sum(length(s)) FROM 'long.parquet'`, "300004890")
 	for _, setting := range []string{"RESET memory_limit", "SET memory_limit = '500MB'"} {
 		check(db.Exec(ctx, setting))
 		for _, statement := range []string{

@@ -76,8 +76,12 @@ func (l *leaf) dictionaryOf(values *vector.Vector) (dictionary *vector.Vector, c
 	const sampled = 1 << 15 // If nearly all of this many values differ, the rest are not hashed.
 	var distinct vector.TextSet
 	codes = make([]int64, values.Len)
-	for from := 0; from < values.Len; from += vector.BatchSize {
-		to := min(from+vector.BatchSize, values.Len)
+	spans := values.Spans()
+	for from, to := 0, 0; from < values.Len; from = to {
+		// The set copies what it is given, so it gets about a page at a time.
+		for size := 0; to < min(from+vector.BatchSize, values.Len) && size <= bytesPerPage; to++ {
+			size += spans[to].Len()
+		}
 		distinct.AddAll(codes[from:to], values.Slice(from, to))
 		if dictionary = distinct.Vector(vector.Binary); len(dictionary.Heap) > bytesPerPage || to >= sampled && dictionary.Len > to/8*7 {
 			return nil, nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -32,8 +33,9 @@ type Writer struct {
 	scratch                   vector.Vector
 }
 
-// A row group ends at rowsPerChunk rows, or once it has this many bytes.
-const bytesPerGroup = 128 << 20
+// bytesPerGroup returns the size at which a row group ends before it has rowsPerChunk rows. A group
+// is copied as it grows and as it is encoded, so it may take only a small part of Go's soft memory limit.
+func bytesPerGroup() int { return int(min(128<<20, debug.SetMemoryLimit(-1)/16)) }
 
 // NewWriter starts a file with the given columns, compressed with Snappy.
 func NewWriter(out io.Writer, fields []vector.Field) (*Writer, error) {
@@ -80,7 +82,7 @@ func (w *Writer) Write(chunk *vector.Chunk) error {
 			w.pendingBytes += batch.Footprint()
 		}
 		from, w.pendingRows = from+rows, w.pendingRows+rows
-		if w.pendingRows == rowsPerChunk || w.pendingBytes >= bytesPerGroup {
+		if w.pendingRows == rowsPerChunk || w.pendingBytes >= bytesPerGroup() {
 			if err := w.flush(); err != nil {
 				return err
 			}
