@@ -183,12 +183,13 @@ func TestLateLargeBatchesAreTakenInParts(t *testing.T) {
 		CREATE TABLE t AS SELECT n, CASE WHEN n < 8192 THEN 1 WHEN n < 10230 THEN 20000 ELSE 1000000 END AS width FROM range(10240) r(n)`)
 	const length = "length(repeat('x', width) || n % 10)"
 	for query, want := range map[string]string{
-		"SELECT n, " + length + " - width AS one FROM t":                                       "10240|10240|52423680",
-		"SELECT n, 1 AS one FROM t WHERE " + length + " - width = n % 2":                       "5120|5120|26214400",
-		"SELECT n, 1 AS one FROM (SELECT * FROM t LIMIT 10240) l WHERE " + length + " > width": "10240|10240|52423680",
+		"SELECT n, " + length + " - width AS one FROM t":                                                                     "10240|10240|52423680",
+		"SELECT n, 1 AS one FROM t WHERE " + length + " - width = n % 2":                                                     "5120|5120|26214400",
+		"SELECT n, 1 AS one FROM (SELECT * FROM t LIMIT 10240) l WHERE " + length + " > width":                               "10240|10240|52423680",
+		"SELECT n, 1 AS one FROM t JOIN range(10240) r(m) ON n = m AND length(repeat('x', width) || m % 10) - width = m % 2": "5120|5120|26214400",
 	} {
 		expectRows(t, db, "CREATE TABLE u AS "+query+"; SELECT count(DISTINCT n), sum(one), sum(n) FROM u", want)
-		check(db.Exec(ctx, "DROP TABLE u"))
+		check(db.Exec(ctx, "DROP TABLE IF EXISTS u"))
 	}
 }
 

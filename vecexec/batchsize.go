@@ -75,10 +75,30 @@ func retryInParts[Result any](e *executor, in *eval.Batch, err error,
 	return err
 }
 
-// selectInParts is [retryInParts] for a predicate. It returns the rows for which that holds.
-func (e *executor) selectInParts(in *eval.Batch, where algebra.Conjuncts, failure error) (selected []int32, err error) {
-	compile := func(part *eval.Batch) func() ([]int32, error) { return part.CompileFilter(where).Select }
-	err = retryInParts(e, in, failure, compile, func(rows, passed []int32) error {
+// batchFilter is a filter that takes a batch in parts if that is too large.
+type batchFilter struct {
+	*eval.Filter
+	executor *executor
+	in       *eval.Batch
+	where    algebra.Conjuncts
+}
+
+func (e *executor) compileFilter(in *eval.Batch, where algebra.Conjuncts) *batchFilter {
+	return &batchFilter{in.CompileFilter(where), e, in, where}
+}
+
+// Select returns the batch's rows for which the predicate holds. They are valid until the next call.
+func (f *batchFilter) Select() ([]int32, error) {
+	rows, err := f.Filter.Select()
+	if err != nil {
+		return f.selectInParts(err)
+	}
+	return rows, nil
+}
+
+func (f *batchFilter) selectInParts(failure error) (selected []int32, err error) {
+	compile := func(part *eval.Batch) func() ([]int32, error) { return part.CompileFilter(f.where).Select }
+	err = retryInParts(f.executor, f.in, failure, compile, func(rows, passed []int32) error {
 		for _, i := range passed {
 			selected = append(selected, rows[i])
 		}

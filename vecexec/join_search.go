@@ -17,7 +17,7 @@ type search struct {
 	in *eval.Batch
 	// eligible is the probe rows that pass probeWhere, and pairs what the residual reads.
 	eligible, pairs      *eval.Batch
-	filter, pairFilter   *eval.Filter
+	filter, pairFilter   *batchFilter
 	probeKeys            *eval.List
 	finder               *keys.Finder
 	fallback             *search
@@ -30,7 +30,7 @@ type search struct {
 }
 
 func (m *matcher) newSearch(in *eval.Batch) *search {
-	s := &search{matcher: m, in: in, eligible: eval.NewBatch(in), filter: in.CompileFilter(m.probeWhere)}
+	s := &search{matcher: m, in: in, eligible: eval.NewBatch(in), filter: m.compileFilter(in, m.probeWhere)}
 	exprs := make([]algebra.Expr, len(m.keys))
 	for i, key := range m.keys {
 		exprs[i] = key.Left
@@ -69,7 +69,7 @@ func (s *search) find(among []int32) (candidates, error) {
 		if len(s.residual) > 0 {
 			s.pairs = eval.NewBatch(s.in)
 			s.rows.addTo(s.pairs)
-			s.pairFilter = s.pairs.CompileFilter(s.residual)
+			s.pairFilter = s.compileFilter(s.pairs, s.residual)
 		}
 	}
 	probes, numbers := s.finder.Find(vectors, len(rows))

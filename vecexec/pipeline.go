@@ -80,16 +80,13 @@ func (e *executor) applyHere(d demand, passable algebra.ColSet, out output) (dem
 		return left, out
 	}
 	return left, out.after(func(w *worker, in *eval.Batch, next consumer) push {
-		filter, passing := in.CompileFilter(where), eval.NewBatch(in)
+		filter, passing := e.compileFilter(in, where), eval.NewBatch(in)
 		for _, f := range kept {
-			f.addTo(filter, in, nil)
+			f.addTo(filter.Filter, in, nil)
 		}
 		pass := next(w, passing)
 		return func() error {
 			rows, err := filter.Select()
-			if err != nil {
-				rows, err = e.selectInParts(in, where, err)
-			}
 			if err != nil || len(rows) == 0 {
 				return err
 			}

@@ -74,11 +74,10 @@ func (e *executor) scan(columns []*algebra.Column, chunks []*vector.Chunk, d dem
 // are left once they fill a batch, so a selective filter does not make for small batches.
 type scanner struct {
 	*executor
-	where algebra.Conjuncts
 	// block is what the filter reads, and passing what the pipeline does.
 	block, passing *eval.Batch
 	sources        []scanSource
-	filter         *eval.Filter
+	filter         *batchFilter
 	zones          []zoneTest
 	pending        []int32
 	pass           push
@@ -126,7 +125,7 @@ func testedBy(where algebra.Conjuncts, filters []runtimeFilter) algebra.ColSet {
 
 // newScanner returns a worker's scanner. whole, if it is not nil, has all the rows that it will see.
 func (e *executor) newScanner(w *worker, columns []*algebra.Column, whole *vector.Chunk, zones []zoneTest, d demand, out output) *scanner {
-	s := &scanner{executor: e, where: d.where, zones: slices.Clip(zones), block: e.newBatch(), passing: e.newBatch()}
+	s := &scanner{executor: e, zones: slices.Clip(zones), block: e.newBatch(), passing: e.newBatch()}
 	filters := d.filters
 	if whole != nil { // a filter must not cost more to build than it saves
 		filters = slices.DeleteFunc(slices.Clone(filters), func(f runtimeFilter) bool { return !f.keys.Pays(whole.Len) })
@@ -140,13 +139,13 @@ func (e *executor) newScanner(w *worker, columns []*algebra.Column, whole *vecto
 			s.sources = append(s.sources, scanSource{position, s.passing.Add(c, nil)})
 		}
 	}
-	s.filter = s.block.CompileFilter(d.where)
+	s.filter = e.compileFilter(s.block, d.where)
 	for _, f := range filters {
 		position := indexOf(columns, f.column)
 		if whole == nil {
-			f.addTo(s.filter, s.block, nil)
+			f.addTo(s.filter.Filter, s.block, nil)
 		} else {
-			f.addTo(s.filter, s.block, whole.Columns[position])
+			f.addTo(s.filter.Filter, s.block, whole.Columns[position])
 		}
 		if f.keys.Bounds().Known {
 			s.zones = append(s.zones, zoneTest{position, f.keys.Excludes})
@@ -190,9 +189,6 @@ func (s *scanner) skips(chunk *vector.Chunk, block int) bool {
 func (s *scanner) scanBlock(from, to int) error {
 	s.block.Range(from, to)
 	rows, err := s.filter.Select()
-	if err != nil {
-		rows, err = s.selectInParts(s.block, s.where, err)
-	}
 	if err == nil && (len(rows) == to-from || len(s.pending)+len(rows) > vector.BatchSize) {
 		err = s.flush()
 	}
