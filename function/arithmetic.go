@@ -37,6 +37,9 @@ func Arithmetic(op Op, a, b vector.Type) (*Scalar, error) {
 		f := operator(op, result, traits, keepIfAlike(a, result), keepIfAlike(b, result))
 		return withKernel(f, floatKernel(op)), nil
 	}
+	if op == OpMultiply && isLongProduct(a, b) {
+		return longProduct(a, b, false), nil
+	}
 	digits := math.MaxInt // that the exact result can have
 	if scale := int(result.Scale); result.Kind == vector.KindDecimal {
 		digits = max(wholeDigits(a), wholeDigits(b)) + scale + 1

@@ -27,6 +27,8 @@ func conversionCost(arg Arg, to vector.Type) int {
 		return 0
 	case from == vector.Null:
 		return 1
+	case arg.SpellsNumber() && !to.IsNumeric() && !to.IsNested() && !reads(to, arg.Value.Text()):
+		return 40 // so i + '1.5' adds numbers, and not days to a date
 	case arg.IsUntyped() && !to.IsNested():
 		return 20
 	case from.IsExact() && to == vector.Real:
@@ -70,6 +72,16 @@ func Implicitly(arg Arg, to vector.Type) vector.Type {
 // IsUntyped reports whether the argument takes its type from its context: it is
 // a bare NULL or a TEXT literal.
 func (a Arg) IsUntyped() bool { return a.Type == vector.Null || a.Literal && a.Type == vector.Text }
+
+// SpellsNumber reports whether the argument is a TEXT literal that can be read as a number.
+func (a Arg) SpellsNumber() bool {
+	return a.Literal && a.Type == vector.Text && reads(vector.Double, a.Value.Text())
+}
+
+func reads(t vector.Type, text string) bool {
+	_, ok := vector.TryParse(t, text)
+	return ok
+}
 
 // Common returns the type that all arguments convert to, and whether there is one. It is the one
 // coercion behind comparisons, IN, ANY, CASE, set operations and the functions that mix their arguments.

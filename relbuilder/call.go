@@ -21,7 +21,11 @@ type call struct {
 
 // Call calls a scalar, aggregate or window function, or an operator by its SQL spelling.
 func Call(name string, args ...Operand) Expr {
-	return (&call{name: strings.ToLower(name), args: operands(args)}).expr()
+	f := &call{name: strings.ToLower(name), args: operands(args)}
+	if f.name == "round" && len(f.args) > 0 {
+		f.args[0] = withRoundedTerms(f.args[0], f.args[1:])
+	}
+	return f.expr()
 }
 
 func (f *call) expr() Expr {

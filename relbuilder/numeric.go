@@ -29,31 +29,74 @@ func fittedTo(value algebra.Expr, target vector.Type) vector.Type {
 func (c *clause) numericArgs(name string, exprs []Expr) []algebra.Expr {
 	args := c.exprs(exprs)
 	switch {
-	case len(args) == 0 || !hasOpenNumeric(args[0]) && (name != "*" || !hasOpenNumeric(args[len(args)-1])):
-	case name == "round" && args[0].(*algebra.Call).Fn.Target == vector.Numeric:
-		// The digits far behind those that are kept need not fit, so round(x::NUMERIC, 2) takes 1e-30 too.
-		const spareDigits = 7
-		scale := int64(vector.Numeric.Scale)
-		if kept, ok := args[len(args)-1].(*algebra.Literal); ok && kept.Type().IsInteger() {
-			scale = max(scale, kept.Value.Int()+spareDigits)
-		} else if len(args) > 1 {
-			break
+	case name == "round" && len(args) > 0:
+		if kept, ok := keptDigits(args[1:]); ok {
+			args[0] = c.forRounding(args[0], kept)
 		}
-		if scale <= int64(args[0].Type().Scale) {
-			args[0] = c.cast(args[0].(*algebra.Call).Args[0], vector.Decimal(vector.MaxPrecision, int(scale)))
-		}
-	case name == "*" && int(args[0].Type().Scale)+int(args[len(args)-1].Type().Scale) > mostProductScale:
+	case name == "*" && len(args) == 2 && int(args[0].Type().Scale)+int(args[1].Type().Scale) > mostProductScale:
+		// With as many digits after the point in both factors, the product has no more than that.
 		for i, factor := range args {
-			if hasOpenNumeric(factor) {
-				args[i] = c.cast(factor, vector.Numeric.Unmodified().Lossless())
+			other := args[1-i].Type()
+			if hasOpenNumeric(factor) && other.Kind == vector.KindDecimal && other.Scale < factor.Type().Scale {
+				args[1-i] = c.cast(args[1-i], vector.Decimal(vector.MaxPrecision, int(factor.Type().Scale)))
 			}
 		}
 	}
 	return args
 }
 
-// mostProductScale leaves a product of NUMERICs 14 digits before the point. Past it, the factors get a smaller scale.
+// mostProductScale leaves a product of NUMERICs 14 digits before the point.
 const mostProductScale = 24
+
+// spareDigits is how many digits a value needs behind those that it is rounded to.
+const spareDigits = 7
+
+// withRoundedTerms prepares a sum, a mean or an extreme that is rounded to a constant number of digits,
+// or to none. Its terms keep all the digits that fit, so round(avg(x::NUMERIC), 2) takes any x.
+func withRoundedTerms(total Expr, digits []Expr) Expr {
+	isVariable := func(e Expr) bool { return e.node == nil || e.form != otherForm || len(e.args) > 0 || e.call != nil }
+	if total.node == nil || total.call == nil || len(total.call.args) != 1 || slices.ContainsFunc(digits, isVariable) ||
+		!slices.Contains([]string{"sum", "avg", "mean", "min", "max"}, total.call.name) {
+		return total
+	}
+	term := newExpr(otherForm, func(c *clause, n *node) algebra.Expr {
+		value := c.expr(n.args[0])
+		if kept, ok := keptDigits(c.exprs(n.args[1:])); ok && kept <= int64(vector.Numeric.Scale) {
+			return c.forRounding(value, max(kept, int64(value.Type().Scale)-spareDigits))
+		}
+		return value
+	}, slices.Concat(total.call.args, digits)...)
+	return total.modified("round", func(f *call) { f.args = []Expr{term} })
+}
+
+// keptDigits returns the digits after the point that round keeps, given its arguments after the first, and whether they are constant.
+func keptDigits(args []algebra.Expr) (int64, bool) {
+	if len(args) == 0 {
+		return 0, true
+	}
+	kept, ok := args[0].(*algebra.Literal)
+	if !ok || !kept.Type().IsInteger() {
+		return 0, false
+	}
+	return kept.Value.Int(), true
+}
+
+// forRounding prepares a value of which only so many digits after the point are kept. Those
+// far behind them need not fit, so round(x::NUMERIC, 2) takes 1e-30 too. A key of the grouping stays as it is.
+func (c *clause) forRounding(value algebra.Expr, kept int64) algebra.Expr {
+	call, ok := value.(*algebra.Call)
+	if !ok || kept >= int64(value.Type().Scale) || c.grouping != nil && c.grouping.keyFor(value) != nil {
+		return value
+	}
+	if cutting := call.Fn.Cutting(); cutting != call.Fn {
+		return algebra.NewCall(cutting, call.Args...)
+	}
+	scale := max(int64(vector.Numeric.Scale), kept+spareDigits)
+	if call.Fn.Target == vector.Numeric && hasOpenNumeric(call) && scale <= int64(value.Type().Scale) {
+		return c.cast(call.Args[0], vector.Decimal(vector.MaxPrecision, int(scale)))
+	}
+	return value
+}
 
 // hasOpenNumeric reports whether a decimal owes its scale to the cast of a double or a text to NUMERIC.
 func hasOpenNumeric(e algebra.Expr) bool {

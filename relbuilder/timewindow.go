@@ -210,3 +210,15 @@ func (c *clause) windowPart(f *call) algebra.Expr {
 	c.failf("%s needs GROUP BY %s with the same arguments", strings.ToUpper(f.name), title)
 	return nil
 }
+
+// CeilTo is SQL's CEIL(e TO unit): the first moment from e on at which an "hour", a "day" or another unit starts.
+func (e Expr) CeilTo(unit string) Expr {
+	return newExpr(otherForm, func(c *clause, n *node) algebra.Expr {
+		moment, tick := c.expr(n.args[0]), vector.Duration{Micros: 1}
+		if moment.Type().HasNanos() {
+			tick = vector.Duration{Nanos: 1}
+		}
+		before := c.apply("-", moment, &algebra.Literal{Value: vector.IntervalValue(tick)})
+		return c.apply("+", c.apply("date_trunc", c.expr(n.args[1]), before), c.expr(n.args[2]))
+	}, e, Lit(unit), Interval(1, unit))
+}

@@ -21,8 +21,7 @@ func rounded(name string, time rb.Operand, unit string) rb.Expr {
 	if unit = strings.ToLower(unit); name == "floor" {
 		return rb.Call("date_trunc", unit, time)
 	}
-	before := rb.Call("-", time, rb.Interval(1, "microsecond"))
-	return rb.Call("+", rb.Call("date_trunc", unit, before), rb.Interval(1, unit))
+	return rb.Lit(time).CeilTo(unit)
 }
 
 // Watermark parses and lowers the expression of a table's watermark.

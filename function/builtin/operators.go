@@ -51,6 +51,8 @@ func bindArithmetic(op function.Op) func([]function.Arg) (*function.Scalar, erro
 		switch {
 		case a == vector.Null && b == vector.Null:
 			a, b = vector.Integer, vector.Integer
+		case (a == vector.Null || args[0].SpellsNumber()) && (b == vector.Null || args[1].SpellsNumber()):
+			a, b = args[0].TypeBeside(vector.Decimal(vector.MaxPrecision, 0)), args[1].TypeBeside(vector.Decimal(vector.MaxPrecision, 0))
 		case args[0].IsUntyped() || args[1].IsUntyped():
 			a, b = args[0].TypeBeside(b), args[1].TypeBeside(a)
 		}

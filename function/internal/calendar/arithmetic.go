@@ -201,10 +201,21 @@ func bin(stride vector.Duration, moment, origin int64) (int64, error) {
 	return within(vector.Timestamp, moment-int64(rest.Lo)-length*vector.Bit(rest.Sign() < 0))
 }
 
+var errStep = errors.New("generate_series needs a step of whole microseconds")
+
 func addSeries(s library.Section[*function.Table]) {
 	for _, t := range timestamps {
 		f := native.Table3("generate_series", series)
 		f.Params[0], f.Params[1], f.Columns[0].Type = t, t, t
+		run := f.Run
+		f.Run = func(args []*vector.Vector, n int, emit func([]int32, []*vector.Vector) error) error {
+			for row, step := range args[2].Intervals() {
+				if step.Nanos != 0 && !args[2].IsNull(row) {
+					return errStep
+				}
+			}
+			return run(args, n, emit)
+		}
 		s.Add("generate_series", "The moments from the first to the second, by a step.", f)
 	}
 }
