@@ -31,3 +31,17 @@ func TestDeclaredPrecisionsHoldForFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestStreamGroupsByTheCeilingOfNanoseconds(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "s.csv")
+	must(t, os.WriteFile(path, []byte("t\n2031-05-06 07:00:00\n2031-05-06 07:00:00.000000001\n2031-05-06 07:00:00.999999999\n2031-05-06 07:00:01.000000001\n"), 0o600))
+	db, err := rellab.Open(folder)
+	must(t, err)
+	got, err := testrows.Sorted(t.Context(), db, fmt.Sprintf(`CREATE TABLE ticks (t TIMESTAMP(9), WATERMARK FOR t AS t) WITH ('path' = '%s');
+		SELECT STREAM CEIL(t TO SECOND) AS c, count(*) AS n FROM ticks GROUP BY CEIL(t TO SECOND)`, path))
+	must(t, err)
+	if want := "c|n: 2031-05-06 07:00:00|1 2031-05-06 07:00:01|2 2031-05-06 07:00:02|1"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

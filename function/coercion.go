@@ -1,6 +1,10 @@
 package function
 
-import "github.com/rellab-db/rellab/vector"
+import (
+	"slices"
+
+	"github.com/rellab-db/rellab/vector"
+)
 
 // never is the cost of a conversion that needs an explicit cast.
 const never = 1 << 20
@@ -180,13 +184,25 @@ func nestedOf(kind vector.Kind, fields []vector.Field) vector.Type {
 // get the other's scale, its cast saturates: it is then beyond any value of the other.
 func Comparable(a, b Arg) (left, right vector.Type, ok bool) {
 	common, ok := Common(a, b)
-	target := func(t vector.Type) vector.Type {
-		if t.IsExact() && common.Kind == vector.KindDecimal && t.Scale < common.Scale && wholeDigits(t) > wholeDigits(common) {
-			return common.Saturating()
-		}
-		return keepIfAlike(t, common)
+	if !ok {
+		return common, common, false
 	}
-	return target(a.Type), target(b.Type), ok
+	return keepIfAlike(a.Type, saturated(a.Type, common)), keepIfAlike(b.Type, saturated(b.Type, common)), true
+}
+
+// saturated returns the common type, with each decimal in it saturating where a value of type t could overflow it.
+func saturated(t, common vector.Type) vector.Type {
+	switch {
+	case t.IsNested() && common.IsNested():
+		fields := slices.Clone(common.Fields())
+		for i, field := range t.Fields() {
+			fields[i].Type = saturated(field.Type, fields[i].Type)
+		}
+		return nestedOf(common.Kind, fields)
+	case t.IsExact() && common.Kind == vector.KindDecimal && t.Scale < common.Scale && wholeDigits(t) > wholeDigits(common):
+		return common.Saturating()
+	}
+	return common
 }
 
 func keepIfAlike(t, common vector.Type) vector.Type {

@@ -144,7 +144,7 @@ func (c Clocks) ofCall(call *algebra.Call) *Clock {
 		moving, span = 0, 0
 	case standard && (name == "date_trunc" || name == "date_bin"):
 		span = spanOf(call.Args[0])
-	case (name == "+" || name == "-") && len(call.Args) == 2 && isMonths(call.Args[1]):
+	case (name == "+" || name == "-") && len(call.Args) == 2 && (isMonths(call.Args[1]) || hasNanos(call.Args[1])):
 		moving, span = 0, 0
 	default:
 		return nil
@@ -169,6 +169,12 @@ func (c Clocks) ofCall(call *algebra.Call) *Clock {
 		}
 		return Never
 	})
+}
+
+// hasNanos reports whether e is a constant interval that is no whole number of microseconds.
+func hasNanos(e algebra.Expr) bool {
+	value, ok := constant(e)
+	return ok && value.Type == vector.Interval && value.Interval().Months == 0 && value.Interval().Nanos != 0
 }
 
 // spanOf returns about how long a unit or a bin is.
