@@ -156,9 +156,9 @@ func (c *clause) frame(f Frame, order []algebra.SortKey) algebra.Frame {
 		c.failf("a GROUPS frame needs an ORDER BY")
 	}
 	if hasOffset := f.start.offset.node != nil || f.end.offset.node != nil; hasOffset && f.unit == algebra.Range && len(order) == 1 && order[0].Col.Type().Kind == vector.KindTime {
-		// A time of day wraps around at midnight, and the time since midnight does not.
-		midnight := &algebra.Literal{Value: vector.IntValue(vector.Time, 0)}
-		order[0].Col = c.column(c.apply("-", order[0].Col, midnight), "")
+		// A time of day wraps around at midnight, and that time on some date does not.
+		date := &algebra.Literal{Value: vector.IntValue(vector.Date, 0)}
+		order[0].Col = c.column(c.apply("+", date, order[0].Col), "")
 	}
 	frame := algebra.Frame{Unit: f.unit, Start: c.bound(f.unit, f.start, order), End: c.bound(f.unit, f.end, order), Exclude: algebra.Exclusion(f.exclude)}
 	if f.unit != algebra.Range {
