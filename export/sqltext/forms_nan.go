@@ -3,10 +3,15 @@ package sqltext
 import (
 	"regexp"
 	"slices"
+
+	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/vector"
 )
 
 // ieeeNaN are the engines in which a comparison with NaN is false, but for <>. In rellab NaN equals itself, and is above all numbers.
 const ieeeNaN = trino | flink
+
+var isNaNSignature = function.Signature{Name: "isnan", Result: vector.Boolean, Traits: function.Standard}
 
 var nanComparisonForms = slices.Concat([]form{
 	{"= <> < <= > >=(ordinary, ordinary)", ieeeNaN, "$1 $N $2"},

@@ -98,6 +98,7 @@ var castForms = newForms([]form{
 	{"cast(date) text", postgres, postgresDateText},
 	{"cast(timestamp) text", postgres, postgresDateText + " || ' ' || CAST(CAST($1 AS TIME) AS TEXT)"},
 	{"cast(date|timestamp) text", duckdb, `CASE WHEN year($1) < 1 THEN printf('%s%04d', repeat('-', -sign(year($1))), -year($1)) || regexp_replace(CAST($1 AS TEXT), '^\d+| \(BC\)', '', 'g') ELSE CAST($1 AS TEXT) END`},
+	{"cast(date) text", flink, "replace(date_format(CAST($1 AS TIMESTAMP), 'uuuu-MM-dd'), '+', '')"},
 	{"cast(int|date) text", all, "CAST($1 AS $T)"},
 	{"cast(boolean) text", sqlite | flink, "CASE WHEN $1 THEN 'true' WHEN NOT $1 THEN 'false' END"},
 	{"cast(boolean) text", all, "CAST($1 AS $T)"},

@@ -56,6 +56,9 @@ func (w *writer) orderKeys(keys []SortKey, input Rel) (order []orderKey) {
 		if differs && !input.Props().NotNull.Has(key.Col.ID) {
 			suffix += map[bool]string{true: " NULLS FIRST", false: " NULLS LAST"}[key.NullsFirst]
 		}
+		if key.Col.Type().IsFloat() && w.is(flink) { // It would leave NaN anywhere among the numbers.
+			order = append(order, orderKey{value: v.with(w.spell(scalarForms, isNaNSignature, []Expr{key.Col})), suffix: suffix})
+		}
 		order = append(order, orderKey{v, w.needsCollation(key.Col.Type()), suffix})
 	}
 	return order

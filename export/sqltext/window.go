@@ -26,6 +26,8 @@ func (w *writer) window(r *Window, needed ColSet) *block {
 		}
 		parts, frame := slices.Clone(clauses), w.frame(call, r.Props().Streams)
 		switch {
+		case len(order) > len(r.Order) && call.Frame.Unit == Range && (call.Frame.Start.Offset != nil || call.Frame.End.Offset != nil):
+			w.refuse("a RANGE frame with an offset over doubles")
 		case len(order) > 0:
 			parts = append(parts, "ORDER BY "+slice.Join(order, ", ", orderKey.String))
 		case len(r.Order) > 0 && frame != "":
