@@ -9,8 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rellab-db/rellab/internal/rafront"
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/position"
+	"github.com/rellab-db/rellab/internal/textfile"
+	"github.com/rellab-db/rellab/rafront"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/sqlfront/ast"
 )
@@ -32,7 +33,7 @@ func (db *DB) Algebra(query string) rb.Rel { return db.Relation(Algebra, "", que
 func (db *DB) Relation(language Language, name, text string) rb.Rel {
 	script, err := db.PrepareIn(context.Background(), language, name, text)
 	if err == nil && len(script) != 1 {
-		err = source.File{Name: name, Text: text}.Errorf(ast.Span{}, "expected one query, found %d statements", len(script))
+		err = position.File{Name: name, Text: text}.Errorf(ast.Span{}, "expected one query, found %d statements", len(script))
 	}
 	if err != nil {
 		return db.Builder().Failed(err)
@@ -52,7 +53,7 @@ func (db *DB) PrepareIn(ctx context.Context, language Language, name, text strin
 	script := make(Script, len(queries))
 	for i := range queries {
 		script[i] = db.StatementOf(queries[i])
-		script[i].file = source.File{Name: name, Text: text}
+		script[i].file = position.File{Name: name, Text: text}
 	}
 	return script, err
 }
@@ -90,7 +91,7 @@ func readText(path string, most int64) (_ string, err error) {
 		return "", err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	return source.Read(io.LimitReader(file, most))
+	return textfile.Read(io.LimitReader(file, most))
 }
 
 // isDataset tells a RelaX dataset from a table, which may end in .txt too.

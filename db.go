@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/rellab-db/rellab/function"
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/position"
 	"github.com/rellab-db/rellab/internal/store"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/sqlfront"
@@ -32,7 +32,7 @@ type state struct {
 
 // Error is a fault at a line and column of SQL text. errors.As finds it, and
 // behind it a [*rb.Error] if the fault is one of names or types.
-type Error = source.Error
+type Error = position.Error
 
 // Options say how a DB is opened. The zero Options suit most.
 type Options struct {
@@ -70,5 +70,5 @@ func (db *DB) Columns(ctx context.Context) (columns []ColumnInfo) {
 // SQL returns a query as a relation, from which a chain can go on. args are the
 // values of its parameters. An error in it comes out when the relation is used.
 func (db *DB) SQL(query string, args ...any) rb.Rel {
-	return sqlfront.Query(db.Builder(), db.options.Dialect, source.File{Text: query}, args...)
+	return sqlfront.Query(db.Builder(), db.options.Dialect, position.File{Text: query}, args...)
 }

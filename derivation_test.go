@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/internal/export"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/export"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 	"github.com/rellab-db/rellab/rewrite"
 )
 

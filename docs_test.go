@@ -50,7 +50,7 @@ func TestPagesQuoteExamples(t *testing.T) {
 	squeezed := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	for page, files := range map[string][]string{
 		"README.md":         {"example_test.go"},
-		"CONTRIBUTING.md":   {"rewrite/rules/limits/limits.go", "function/internal/number/number.go"},
+		"CONTRIBUTING.md":   {"rewrite/internal/rules/limits/limits.go", "function/internal/number/number.go"},
 		"docs/library.md":   {"example_test.go"},
 		"docs/builder.md":   {"relbuilder/example_test.go"},
 		"docs/calcite.md":   {"calcite_example_test.go"},

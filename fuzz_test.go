@@ -12,8 +12,8 @@ import (
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/internal/sqllogictest"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/sqllogictest"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 const fuzzTables = `SET memory_limit = '32MB'; SET threads = 1;

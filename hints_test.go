@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 	rb "github.com/rellab-db/rellab/relbuilder"
 )
 

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 // inUse returns the goroutines, and the open files where the system lists them.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/export/sqltext"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/vecexec"
 )

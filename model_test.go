@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 const salesModel = `/* A licence. */ {

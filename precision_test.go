@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 func TestDeclaredPrecisionsHoldForFiles(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
 	rb "github.com/rellab-db/rellab/relbuilder"
-	"github.com/rellab-db/rellab/rewrite/rules/remote"
 	"github.com/rellab-db/rellab/vecexec"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -78,7 +77,7 @@ func (db *DB) run(ctx context.Context, plan algebra.Rel) (*Rows, error) {
 			if !canRunAgain(plan) {
 				return nil, nil
 			}
-			s.disabledRules = append(slices.Clip(s.disabledRules), remote.RunAtSource.Name)
+			s.disabledRules = append(slices.Clip(s.disabledRules), runAtSource)
 			return runWith(s)
 		}
 	}
@@ -131,3 +130,6 @@ func contain(err *error) {
 		*err = fmt.Errorf("internal error: %v", caught)
 	}
 }
+
+// runAtSource is the rule that hands operators to an attached database.
+const runAtSource = "run-at-source"

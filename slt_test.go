@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/rellab-db/rellab/internal/sqllogictest"
+	"github.com/rellab-db/rellab/internal/testing/sqllogictest"
 )
 
 func openSQL(t *testing.T, dsn string) *sql.DB {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/position"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/sqlfront"
 	"github.com/rellab-db/rellab/sqlfront/ast"
@@ -34,7 +34,7 @@ type Script []*Statement
 type Statement struct {
 	parser.Parsed
 	db   *DB
-	file source.File
+	file position.File
 	// algebra is set for a query that is not SQL. Its tree is then an empty query.
 	algebra *rb.Rel
 }
@@ -45,7 +45,7 @@ func (db *DB) Prepare(name, text string) (Script, error) {
 }
 
 func (db *DB) prepare(ctx context.Context, name, text string) (Script, error) {
-	file := source.File{Name: name, Text: text}
+	file := position.File{Name: name, Text: text}
 	parsed, err := db.options.Dialect.ScriptContext(ctx, file)
 	script := make(Script, len(parsed))
 	for i := range parsed {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/export/sqltext"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 func TestStreamsAreDeclaredAsInFlink(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/adapter/memory"
 	"github.com/rellab-db/rellab/catalog"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 	"github.com/rellab-db/rellab/vector"
 )
 

@@ -18,7 +18,7 @@ import (
 	"github.com/rellab-db/rellab/adapter/live"
 	"github.com/rellab-db/rellab/export/sqltext"
 	"github.com/rellab-db/rellab/internal/sample"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/vecexec"
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/benchmarks/results"
 	"github.com/rellab-db/rellab/benchmarks/subplan"
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/textfile"
 	"github.com/rellab-db/rellab/stats"
 )
 
@@ -100,7 +100,7 @@ func readNumbers(path string) (numbers []float64, err error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := source.Read(bytes.NewReader(content))
+	text, err := textfile.Read(bytes.NewReader(content))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -19,7 +19,6 @@ import (
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
-	"github.com/rellab-db/rellab/rewrite/rules/aggregates"
 	"github.com/rellab-db/rellab/sqlfront/ast"
 	"github.com/rellab-db/rellab/stats"
 	"github.com/rellab-db/rellab/vecexec"
@@ -224,7 +223,7 @@ func scanOf(table *catalog.Table, scan *algebra.Scan) *algebra.Scan {
 
 // pushingRules move aggregates below joins, and orderingRules make the choices about joins.
 var (
-	pushingRules  = []string{aggregates.AggregateThroughJoins.Name, aggregates.AggregateEagerly.Name}
+	pushingRules  = []string{"aggregate-through-joins", "aggregate-eagerly"}
 	orderingRules = []string{joinorder.OrderJoins.Name, joinorder.ChooseBuildSide.Name}
 )
 

@@ -4,17 +4,17 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/rewrite/engine"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/aggregates"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/columns"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/empty"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/filters"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/joins"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/limits"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/remote"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/scalar"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/sharing"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/subqueries"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
-	"github.com/rellab-db/rellab/rewrite/rules/aggregates"
-	"github.com/rellab-db/rellab/rewrite/rules/columns"
-	"github.com/rellab-db/rellab/rewrite/rules/empty"
-	"github.com/rellab-db/rellab/rewrite/rules/filters"
-	"github.com/rellab-db/rellab/rewrite/rules/joins"
-	"github.com/rellab-db/rellab/rewrite/rules/limits"
-	"github.com/rellab-db/rellab/rewrite/rules/remote"
-	"github.com/rellab-db/rellab/rewrite/rules/scalar"
-	"github.com/rellab-db/rellab/rewrite/rules/sharing"
-	"github.com/rellab-db/rellab/rewrite/rules/subqueries"
 )
 
 // A phase that has run costs little the next time: it visits only what has changed since.

@@ -1,14 +1,14 @@
 package rewrite
 
 import (
-	"github.com/rellab-db/rellab/rewrite/rules/aggregates"
-	"github.com/rellab-db/rellab/rewrite/rules/columns"
-	"github.com/rellab-db/rellab/rewrite/rules/filters"
-	"github.com/rellab-db/rellab/rewrite/rules/joins"
-	"github.com/rellab-db/rellab/rewrite/rules/limits"
-	"github.com/rellab-db/rellab/rewrite/rules/remote"
-	"github.com/rellab-db/rellab/rewrite/rules/sharing"
-	"github.com/rellab-db/rellab/rewrite/rules/subqueries"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/aggregates"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/columns"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/filters"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/joins"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/limits"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/remote"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/sharing"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/subqueries"
 )
 
 // ExecutorRules returns the names of the rules that add operators or conditions to spare rellab's

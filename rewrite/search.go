@@ -6,9 +6,9 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/rewrite/engine"
+	"github.com/rellab-db/rellab/rewrite/internal/rules/aggregates"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
 	"github.com/rellab-db/rellab/rewrite/memo"
-	"github.com/rellab-db/rellab/rewrite/rules/aggregates"
 )
 
 // Plans returns up to most plans that are equivalent to plan, with their costs, the

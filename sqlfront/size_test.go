@@ -7,7 +7,7 @@ import (
 
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/function/builtin"
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/position"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/sqlfront"
 	"github.com/rellab-db/rellab/sqlfront/parser"
@@ -15,7 +15,7 @@ import (
 
 func lower(text string) rb.Rel {
 	b := rb.New(rb.Config{Root: catalog.NewSchema(), Functions: builtin.Registry()})
-	return sqlfront.Query(b, parser.Dialect{}, source.File{Text: text})
+	return sqlfront.Query(b, parser.Dialect{}, position.File{Text: text})
 }
 
 // repeated joins n copies of a template, in which # is the copy's number and @ the one before.

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/position"
 	"github.com/rellab-db/rellab/internal/slice"
-	"github.com/rellab-db/rellab/internal/source"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/sqlfront/ast"
 	"github.com/rellab-db/rellab/sqlfront/parser"
@@ -26,7 +26,7 @@ func rounded(name string, time rb.Operand, unit string) rb.Expr {
 
 // Watermark parses and lowers the expression of a table's watermark.
 func Watermark(b *rb.Builder, dialect parser.Dialect, table *catalog.Table) rb.Expr {
-	file := source.File{Name: "the watermark of " + table.Name, Text: "SELECT " + table.Watermark.SQL}
+	file := position.File{Name: "the watermark of " + table.Name, Text: "SELECT " + table.Watermark.SQL}
 	script, err := dialect.Script(file)
 	if err != nil {
 		return rb.Scalar(b.Failed(err))

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/textfile"
 )
 
 // FormatVersion is the version of the JSON that [WriteJSON] writes and [ReadJSON] reads.
@@ -27,7 +27,7 @@ func WriteJSON(w io.Writer, tables []Description) error {
 
 // ReadJSON reads what [WriteJSON] wrote.
 func ReadJSON(r io.Reader) ([]Description, error) {
-	decoded, err := source.Read(r)
+	decoded, err := textfile.Read(r)
 	if err != nil {
 		return nil, err
 	}

@@ -14,8 +14,8 @@ import (
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/internal/sample"
-	"github.com/rellab-db/rellab/internal/sqlgen"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/sqlgen"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/substrait"
 )

@@ -17,8 +17,8 @@ import (
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/adapter/database"
 	"github.com/rellab-db/rellab/export/sqltext"
-	"github.com/rellab-db/rellab/internal/testpostgres"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testpostgres"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 // change is a query's rows before and after another client has changed its table, which is called t.

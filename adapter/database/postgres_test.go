@@ -15,8 +15,8 @@ import (
 	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/testpostgres"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testpostgres"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 const postgresScript = `

@@ -13,8 +13,8 @@ import (
 	"github.com/rellab-db/rellab/adapter/database"
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/export/sqltext"
-	"github.com/rellab-db/rellab/internal/testpostgres"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testpostgres"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 // extremes is a column's type, its values in the database's SQL, and the shapes of expression to try on it besides those for any type.

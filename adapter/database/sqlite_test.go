@@ -13,7 +13,7 @@ import (
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/adapter/database"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 func fill(t *testing.T, driver, address, script string) *sql.DB {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/apache/arrow/go/v17/arrow/array"
 
+	"github.com/rellab-db/rellab/adapter/internal/datafile"
 	"github.com/rellab-db/rellab/adapter/structs"
 	"github.com/rellab-db/rellab/catalog"
-	"github.com/rellab-db/rellab/internal/formats/datafile"
 	"github.com/rellab-db/rellab/vector"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rellab-db/rellab/adapter/internal/datafile"
 	"github.com/rellab-db/rellab/catalog"
-	"github.com/rellab-db/rellab/internal/formats/datafile"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )

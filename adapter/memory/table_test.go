@@ -9,7 +9,7 @@ import (
 
 	"github.com/rellab-db/rellab/adapter/memory"
 	"github.com/rellab-db/rellab/catalog"
-	at "github.com/rellab-db/rellab/internal/formats/adaptertest"
+	at "github.com/rellab-db/rellab/internal/testing/adaptertest"
 	"github.com/rellab-db/rellab/vector"
 )
 

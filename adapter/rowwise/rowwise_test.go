@@ -11,7 +11,7 @@ import (
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/adapter/rowwise"
 	"github.com/rellab-db/rellab/catalog"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 	"github.com/rellab-db/rellab/vector"
 )
 

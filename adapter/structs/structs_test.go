@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/rellab-db/rellab/adapter/structs"
-	at "github.com/rellab-db/rellab/internal/formats/adaptertest"
+	at "github.com/rellab-db/rellab/internal/testing/adaptertest"
 	"github.com/rellab-db/rellab/vector"
 )
 

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/textfile"
 	"github.com/rellab-db/rellab/sqlfront/parser"
 )
 
@@ -38,7 +38,7 @@ func Load(path string) (queries []Query, err error) {
 		if err != nil {
 			return nil, err
 		}
-		text, err := source.Read(bytes.NewReader(content))
+		text, err := textfile.Read(bytes.NewReader(content))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/spf13/cobra"
 
+	"github.com/rellab-db/rellab/benchmarks/calibrate"
 	"github.com/rellab-db/rellab/cost"
-	"github.com/rellab-db/rellab/internal/calibrate"
 )
 
 func calibrateCommand() *cobra.Command {

@@ -13,9 +13,8 @@ import (
 	"testing"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/lab/console"
-	"github.com/rellab-db/rellab/internal/lab/present"
-	"github.com/rellab-db/rellab/internal/lab/web"
+	"github.com/rellab-db/rellab/lab/shell"
+	"github.com/rellab-db/rellab/lab/web"
 	rb "github.com/rellab-db/rellab/relbuilder"
 )
 
@@ -89,7 +88,7 @@ func BenchmarkDoors(b *testing.B) {
 			b.Fatal(err)
 		}
 		page, token := web.New(db, "")
-		pool, prompt, runs := sql.OpenDB(db.Connector()), console.New(db), 0
+		pool, prompt, runs := sql.OpenDB(db.Connector()), shell.New(db, shell.Options{Out: io.Discard, Messages: io.Discard, Format: "csv"}), 0
 		for _, q := range questions {
 			for _, door := range []struct {
 				name string
@@ -102,7 +101,7 @@ func BenchmarkDoors(b *testing.B) {
 					return err
 				}},
 				{"driver", func() error { return scanAll(ctx, pool, q.text) }},
-				{"console-csv", func() error { return prompt.Run(ctx, present.Printer{Out: io.Discard, Format: "csv"}, q.text) }},
+				{"console-csv", func() error { return prompt.Pipe(ctx, strings.NewReader(q.text)) }},
 				{"page", func() error { return askPage(ctx, page, token, q.text, runs) }},
 			} {
 				b.Run(fmt.Sprintf("%s/%d/%s", q.name, size, door.name), func(b *testing.B) {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/lab/present"
+	"github.com/rellab-db/rellab/internal/present"
 	"github.com/rellab-db/rellab/lab/equiv"
 	rb "github.com/rellab-db/rellab/relbuilder"
 )

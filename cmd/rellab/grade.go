@@ -14,9 +14,10 @@ import (
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/internal/lab/present"
+	"github.com/rellab-db/rellab/internal/present"
 	"github.com/rellab-db/rellab/lab/equiv"
 	rb "github.com/rellab-db/rellab/relbuilder"
+	"github.com/rellab-db/rellab/verify"
 )
 
 func gradeCommand() *cobra.Command {
@@ -87,7 +88,7 @@ func (c *comparison) grade(ctx context.Context, name string, solution algebra.Re
 	var report *equiv.Report
 	plan, err := answer.BuildContext(ctx)
 	if err == nil {
-		report, err = equiv.CheckPlans(ctx, solution, plan, c.time)
+		report, err = verify.Equivalent(ctx, solution, plan, c.time)
 	}
 	for i := 0; i < len(results) && err == nil && report.Verdict == equiv.Refuted; i++ {
 		err = present.Result(present.Printer{Out: &results[i], Format: "csv"}, report.Results[i])

@@ -15,7 +15,7 @@ import (
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/internal/sample"
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/textfile"
 	"github.com/rellab-db/rellab/substrait"
 )
 
@@ -91,7 +91,7 @@ func (in *input) read(args []string, stdin io.Reader) (name, text string, err er
 		content, err := os.ReadFile(in.file)
 		return in.file, string(content), err
 	case in.file == "-":
-		text, err = source.Read(stdin)
+		text, err = textfile.Read(stdin)
 		return "stdin", text, err
 	}
 	text, err = readFile(in.file)
@@ -107,7 +107,7 @@ func readFile(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return source.Read(bytes.NewReader(content))
+	return textfile.Read(bytes.NewReader(content))
 }
 
 func languageFlag(command *cobra.Command, language *string) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rellab-db/rellab/internal/lab/kernel"
+	"github.com/rellab-db/rellab/lab/kernel"
 )
 
 func kernelCommand() *cobra.Command {
@@ -29,7 +29,7 @@ func kernelCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		c, err := flags.open(command.Context())
+		db, err := openData(command.Context(), flags.data)
 		if err != nil {
 			return err
 		}
@@ -37,7 +37,7 @@ func kernelCommand() *cobra.Command {
 		interrupts := make(chan os.Signal, 1)
 		signal.Notify(interrupts, os.Interrupt)
 		defer signal.Stop(interrupts)
-		return kernel.Serve(command.Context(), c, connection, interrupts, command.ErrOrStderr())
+		return kernel.Serve(command.Context(), db, connection, kernel.Options{Interrupts: interrupts, Log: command.ErrOrStderr(), EquivTime: flags.time})
 	}
 	return command
 }
@@ -59,7 +59,7 @@ func installCommand() *cobra.Command {
 			return err
 		}
 		// Data that does not open would show in Jupyter only as a kernel that dies.
-		if _, err := flags.open(command.Context()); err != nil {
+		if _, err := openData(command.Context(), flags.data); err != nil {
 			return err
 		}
 		folder := filepath.Join(prefix, "share", "jupyter")

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/lab/web"
+	"github.com/rellab-db/rellab/lab/web"
 )
 
 // sampleQuery is what the page opens with on the sample data.

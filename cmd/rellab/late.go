@@ -9,9 +9,8 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/formats/csv"
-	"github.com/rellab-db/rellab/internal/formats/files"
-	"github.com/rellab-db/rellab/internal/lab/present"
+	"github.com/rellab-db/rellab/adapter/files"
+	"github.com/rellab-db/rellab/internal/present"
 )
 
 // lateReport tells of the late rows of a script's streams, and saves them if it has a path.
@@ -70,7 +69,7 @@ func (r *lateReport) streamOf(rows rellab.LateRows) (_ *lateStream, err error) {
 		if stream.file, err = os.Create(path); err != nil {
 			return nil, err
 		}
-		if stream.writer, err = r.format().NewWriter(stream.file, rows.Fields, csv.Options{}); err != nil {
+		if stream.writer, err = r.format().NewWriter(stream.file, rows.Fields, files.Options{}); err != nil {
 			return nil, errors.Join(err, stream.file.Close())
 		}
 	}

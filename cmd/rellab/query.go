@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/lab/present"
 	"github.com/rellab-db/rellab/internal/output"
+	"github.com/rellab-db/rellab/internal/present"
 )
 
 func queryCommand() *cobra.Command {

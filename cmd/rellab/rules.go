@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rellab-db/rellab/internal/lab/present"
+	"github.com/rellab-db/rellab/internal/present"
 	"github.com/rellab-db/rellab/lab/rulecheck"
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"

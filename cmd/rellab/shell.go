@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -10,10 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/rellab-db/rellab/internal/lab/console"
-	"github.com/rellab-db/rellab/internal/lab/present"
-	"github.com/rellab-db/rellab/internal/lab/shell"
 	"github.com/rellab-db/rellab/lab/equiv"
+	"github.com/rellab-db/rellab/lab/shell"
 )
 
 // consoleFlags are those that the shell and the kernel share.
@@ -25,16 +22,6 @@ type consoleFlags struct {
 func (f *consoleFlags) add(command *cobra.Command) {
 	dataFlag(command, &f.data)
 	command.Flags().DurationVar(&f.time, "time", equiv.DefaultTime, "the most time for one !equiv")
-}
-
-func (f *consoleFlags) open(ctx context.Context) (*console.Console, error) {
-	db, err := openData(ctx, f.data)
-	if err != nil {
-		return nil, err
-	}
-	c := console.New(db)
-	c.EquivTime = f.time
-	return c, nil
 }
 
 // releaseInterrupt takes Ctrl-C from main, which would end the process, for a command that listens for it itself.
@@ -59,16 +46,15 @@ func shellCommand() *cobra.Command {
 		if err := checkFormat(format, "table", "csv", "json"); err != nil {
 			return err
 		}
-		c, err := flags.open(command.Context())
+		db, err := openData(command.Context(), flags.data)
 		if err != nil {
 			return err
 		}
-		s := shell.Shell{Console: c, Printer: present.Printer{Out: command.OutOrStdout(), Format: format}, Messages: command.ErrOrStderr()}
+		s := shell.New(db, shell.Options{Out: command.OutOrStdout(), Messages: command.ErrOrStderr(), Format: format, EquivTime: flags.time})
 		if command.InOrStdin() != os.Stdin || !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stdout.Fd())) {
 			return s.Pipe(command.Context(), command.InOrStdin())
 		}
 		releaseInterrupt()
-		s.Timing = true
 		return s.Interact(command.Context(), history)
 	}
 	return command

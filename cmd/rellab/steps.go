@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/lab/present"
+	"github.com/rellab-db/rellab/internal/present"
 )
 
 func stepsCommand() *cobra.Command {

@@ -13,8 +13,8 @@ import (
 	"github.com/rellab-db/rellab/export/sqltext"
 	"github.com/rellab-db/rellab/function/native"
 	"github.com/rellab-db/rellab/internal/sample"
-	"github.com/rellab-db/rellab/internal/sqlgen"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/sqlgen"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 func open(t *testing.T, script string) *rellab.DB {

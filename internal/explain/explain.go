@@ -11,7 +11,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/cost"
-	"github.com/rellab-db/rellab/internal/export"
+	"github.com/rellab-db/rellab/export"
 )
 
 // Plan is a plan and what is known of it.

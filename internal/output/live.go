@@ -6,7 +6,7 @@ import (
 
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"github.com/rellab-db/rellab/internal/formats/files"
+	"github.com/rellab-db/rellab/adapter/files"
 	"github.com/rellab-db/rellab/vector"
 )
 

@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/rellab-db/rellab/internal/formats/csv"
-	"github.com/rellab-db/rellab/internal/formats/files"
+	"github.com/rellab-db/rellab/adapter/files"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -19,11 +18,11 @@ func NewWriter(format string, out io.Writer, fields []vector.Field) (files.Write
 	case "table":
 		return newTableWriter(out, fields), nil
 	case "json":
-		return files.JSONLines.NewWriter(out, fields, csv.Options{})
+		return files.JSONLines.NewWriter(out, fields, files.Options{})
 	case "arrow":
-		return files.ArrowStream.NewWriter(out, fields, csv.Options{})
+		return files.ArrowStream.NewWriter(out, fields, files.Options{})
 	case "csv", "parquet":
-		return files.Format(format).NewWriter(out, fields, csv.Options{})
+		return files.Format(format).NewWriter(out, fields, files.Options{})
 	}
 	return nil, fmt.Errorf("no format %q", format)
 }

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rellab-db/rellab/adapter/files"
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
-	"github.com/rellab-db/rellab/internal/formats/csv"
-	"github.com/rellab-db/rellab/internal/formats/datafile"
-	"github.com/rellab-db/rellab/internal/formats/files"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/internal/spelling"
 	rb "github.com/rellab-db/rellab/relbuilder"
@@ -39,7 +37,7 @@ func (c change) copyFrom(n *ast.Copy) (int64, error) {
 	if err := options.Allow(n.Path); err != nil {
 		return 0, c.locate(n, err)
 	}
-	file, err := files.Table(csv.Loading(c.ctx), n.Path, options)
+	file, err := files.Table(files.Loading(c.ctx), n.Path, options)
 	if err != nil {
 		return 0, c.locate(n, err)
 	}
@@ -54,7 +52,7 @@ func (c change) copyFrom(n *ast.Copy) (int64, error) {
 
 func namesAll(columns []catalog.Column, fields []vector.Field) bool {
 	names := slice.Map(columns, func(c catalog.Column) string { return c.Name })
-	return len(columns) == len(fields) && !slices.ContainsFunc(fields, func(f vector.Field) bool { return datafile.Position(names, f.Name) < 0 })
+	return len(columns) == len(fields) && !slices.ContainsFunc(fields, func(f vector.Field) bool { return spelling.Index(names, f.Name) < 0 })
 }
 
 // positionsByName returns for each key the position of the column of its name, since the order of keys means nothing.
@@ -62,7 +60,7 @@ func namesAll(columns []catalog.Column, fields []vector.Field) bool {
 func positionsByName(keys []catalog.Column, columns []vector.Field, positions []int) ([]int, error) {
 	found, names := make([]int, len(keys)), slice.Map(columns, func(f vector.Field) string { return f.Name })
 	for i, key := range keys {
-		at := datafile.Position(names, key.Name)
+		at := spelling.Index(names, key.Name)
 		if at < 0 && i == 0 && key.Name == "column1" {
 			return positions, nil
 		}

@@ -4,11 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rellab-db/rellab/adapter/files"
 	"github.com/rellab-db/rellab/adapter/memory"
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
-	"github.com/rellab-db/rellab/internal/formats/csv"
-	"github.com/rellab-db/rellab/internal/formats/datafile"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/sqlfront"
 	"github.com/rellab-db/rellab/sqlfront/ast"
@@ -87,7 +86,7 @@ func (c change) tableContent(n *ast.CreateTable) (rows, error) {
 		names = append(names, column.Name.Name)
 	}
 	if readsAll(n.Query) {
-		c.ctx = csv.Loading(c.ctx)
+		c.ctx = files.Loading(c.ctx)
 	}
 	plan, err := c.Build(c.ctx, c.Query(n.Query).As("", names...).At(c.Origin(n.Name)))
 	if err != nil {
@@ -124,8 +123,8 @@ func loadedColumns(plan algebra.Rel) []*vector.Builder {
 			return loadedColumns(r.Input)
 		}
 	case *algebra.Scan:
-		if file, ok := r.Table.Source.(datafile.Loaded); ok && len(r.Columns) == len(r.Table.Columns) && slices.IsSorted(r.Positions) {
-			return file.TakeColumns()
+		if len(r.Columns) == len(r.Table.Columns) && slices.IsSorted(r.Positions) {
+			return files.TakeColumns(r.Table)
 		}
 	}
 	return nil

@@ -11,9 +11,9 @@ import (
 	"github.com/titanous/json5"
 
 	"github.com/rellab-db/rellab/adapter/database"
+	"github.com/rellab-db/rellab/adapter/files"
 	"github.com/rellab-db/rellab/catalog"
-	"github.com/rellab-db/rellab/internal/formats/files"
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/position"
 )
 
 // Model is Apache Calcite's description of some schemas, usually in a model.json.
@@ -63,7 +63,7 @@ func ParseModel(path, text string) (*Model, error) {
 	model := &Model{path: path}
 	err := json5.Unmarshal([]byte(text), model)
 	if syntax, ok := errors.AsType[*json5.SyntaxError](err); ok {
-		return nil, source.File{Name: path, Text: text}.Errorf(source.Span{Start: int(syntax.Offset) - 1}, "%v", err)
+		return nil, position.File{Name: path, Text: text}.Errorf(position.Span{Start: int(syntax.Offset) - 1}, "%v", err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -7,12 +7,12 @@ import (
 	"os"
 	"sync"
 
+	"github.com/rellab-db/rellab/adapter/files"
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/function"
-	"github.com/rellab-db/rellab/internal/formats/files"
 	"github.com/rellab-db/rellab/internal/freshness"
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/position"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/sqlfront"
 	"github.com/rellab-db/rellab/sqlfront/ast"
@@ -84,7 +84,7 @@ func New(config Config) *Store {
 		ExpandView: func(name string, view *catalog.View) rb.Rel {
 			inside := s.Builder.Config()
 			inside.Path = view.Path
-			return sqlfront.Query(rb.New(inside), config.Dialect, source.File{Name: "view " + name, Text: view.SQL})
+			return sqlfront.Query(rb.New(inside), config.Dialect, position.File{Name: "view " + name, Text: view.SQL})
 		},
 	})
 	s.addMetadata()

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rellab-db/rellab/adapter/files"
 	"github.com/rellab-db/rellab/catalog"
-	"github.com/rellab-db/rellab/internal/formats/files"
 	"github.com/rellab-db/rellab/internal/spelling"
 	"github.com/rellab-db/rellab/sqlfront/ast"
 )

@@ -30,3 +30,8 @@ func TestVerdictsObeyChecks(t *testing.T) {
 		}
 	}
 }
+
+type pair struct {
+	a, b string
+	want Verdict
+}

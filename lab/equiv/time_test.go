@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 func TestVerdictsOnWindowsAndStreams(t *testing.T) {

@@ -11,9 +11,9 @@ import (
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/cost"
-	"github.com/rellab-db/rellab/lab/internal/smalldb"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/vecexec"
+	"github.com/rellab-db/rellab/verify/smalldb"
 )
 
 // Options say how hard to try. The zero Options are ready.

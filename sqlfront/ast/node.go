@@ -3,7 +3,7 @@ package ast
 import (
 	"strings"
 
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/position"
 )
 
 // Node is any part of a syntax tree.
@@ -13,7 +13,7 @@ type Node interface {
 }
 
 // Span is a range of bytes in the text that was parsed.
-type Span = source.Span
+type Span = position.Span
 
 // Ident is one name, as it was spelled.
 type Ident struct {

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/position"
 	"github.com/rellab-db/rellab/sqlfront/ast"
 )
 
@@ -311,7 +311,7 @@ func (p *Parser) scanSymbol(start int) token {
 	}
 	if length == 0 {
 		_, size := utf8.DecodeRuneInString(rest)
-		panic(p.errorAt(ast.Span{Start: start, End: start + size}, "unexpected character %q%s", rest[:size], source.AdviceOnQuote(rest)))
+		panic(p.errorAt(ast.Span{Start: start, End: start + size}, "unexpected character %q%s", rest[:size], position.AdviceOnQuote(rest)))
 	}
 	return p.slice(symbolToken, start, start+length)
 }

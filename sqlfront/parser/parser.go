@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/position"
 	"github.com/rellab-db/rellab/sqlfront/ast"
 )
 
@@ -30,11 +30,11 @@ type Parsed struct {
 }
 
 // File is a Text, and the Name by which errors call it.
-type File = source.File
+type File = position.File
 
 // Parse reads one statement of the standard dialect.
 func Parse(text string) (ast.Statement, error) {
-	file := source.File{Text: text}
+	file := position.File{Text: text}
 	script, err := Dialect{}.Script(file)
 	switch {
 	case err != nil:
@@ -74,7 +74,7 @@ func (d Dialect) ScriptContext(ctx context.Context, file File) (script []Parsed,
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:
-		case *source.Error:
+		case *position.Error:
 			script, err = nil, cmp.Or[error](ctx.Err(), failure)
 		default:
 			panic(failure)
@@ -101,7 +101,7 @@ func (d Dialect) ScriptContext(ctx context.Context, file File) (script []Parsed,
 // Parser is a place in a text. Its methods are for the hooks of a [Dialect].
 // One that meets an error does not return: the parse ends with that error.
 type Parser struct {
-	file    source.File
+	file    position.File
 	dialect Dialect
 	token   token
 	// done is closed when the parse is to stop.
@@ -129,7 +129,7 @@ func (p *Parser) advance() token {
 	if p.tokens++; p.tokens > MaxTokens {
 		panic(p.file.Errorf(passed.Span, "the statement has more than %d words, values and symbols", MaxTokens))
 	}
-	source.StopIf(p.done)
+	position.StopIf(p.done)
 	return passed
 }
 
@@ -208,7 +208,7 @@ func (p *Parser) refuseAt(word, feature string) {
 	}
 }
 
-func (p *Parser) errorAt(span ast.Span, format string, args ...any) *source.Error {
+func (p *Parser) errorAt(span ast.Span, format string, args ...any) *position.Error {
 	return p.file.Errorf(span, format, args...)
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/position"
 	"github.com/rellab-db/rellab/sqlfront/ast"
 	"github.com/rellab-db/rellab/sqlfront/parser"
 )
@@ -97,7 +97,7 @@ func TestErrors(t *testing.T) {
 		"BEGIN":                          "1:1 the statement BEGIN is not supported",
 	} {
 		_, err := parser.Parse(text)
-		var at *source.Error
+		var at *position.Error
 		if !errors.As(err, &at) {
 			t.Errorf("%s: got %v", text, err)
 		} else if got := fmt.Sprintf("%d:%d %s", at.Line, at.Column, at.Message); !strings.HasPrefix(got, want) {

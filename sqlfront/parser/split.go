@@ -1,7 +1,7 @@
 package parser
 
 import (
-	"github.com/rellab-db/rellab/internal/source"
+	"github.com/rellab-db/rellab/internal/position"
 	"github.com/rellab-db/rellab/sqlfront/ast"
 )
 
@@ -9,7 +9,7 @@ import (
 // spoils no other. Each has the comments before it, and no semicolon. A quote or comment that
 // is never closed makes one statement of the rest.
 func Split(text string) (statements []ast.Span) {
-	p, start := &Parser{file: source.File{Text: text}}, 0
+	p, start := &Parser{file: position.File{Text: text}}, 0
 	for empty := true; ; {
 		if !p.tryAdvance() {
 			return append(statements, ast.Span{Start: start, End: len(text)})
@@ -33,7 +33,7 @@ func (p *Parser) tryAdvance() (ok bool) {
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:
-		case *source.Error:
+		case *position.Error:
 			defer func() { ok = recover() == nil && ok }()
 			at := p.skipBlanks(p.end)
 			p.token = token{Span: ast.Span{Start: at, End: at + 1}, kind: symbolToken}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rellab-db/rellab/benchmarks/peers/duck"
 	"github.com/rellab-db/rellab/benchmarks/peers/subject"
-	"github.com/rellab-db/rellab/internal/sqllogictest"
+	"github.com/rellab-db/rellab/internal/testing/sqllogictest"
 )
 
 // A Score counts records that ran.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rellab-db/rellab/benchmarks/peers/engines"
 	"github.com/rellab-db/rellab/benchmarks/peers/suites"
-	"github.com/rellab-db/rellab/internal/testpostgres"
+	"github.com/rellab-db/rellab/internal/testing/testpostgres"
 )
 
 func TestEnginesGiveOurRows(t *testing.T) {

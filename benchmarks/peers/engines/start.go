@@ -16,7 +16,7 @@ import (
 	_ "modernc.org/sqlite"                       // registers sqlite
 
 	"github.com/rellab-db/rellab/export/sqltext"
-	"github.com/rellab-db/rellab/internal/testpostgres"
+	"github.com/rellab-db/rellab/internal/testing/testpostgres"
 )
 
 // FlinkStreams names Flink in streaming mode.

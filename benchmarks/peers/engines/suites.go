@@ -13,7 +13,7 @@ import (
 	"github.com/rellab-db/rellab/benchmarks/peers/duck"
 	"github.com/rellab-db/rellab/benchmarks/peers/suites"
 	"github.com/rellab-db/rellab/export/sqltext"
-	"github.com/rellab-db/rellab/internal/sqlgen"
+	"github.com/rellab-db/rellab/internal/testing/sqlgen"
 )
 
 // Score counts how the queries of a suite fared.

@@ -8,8 +8,8 @@ import (
 	_ "modernc.org/sqlite"             // registers the driver
 
 	"github.com/rellab-db/rellab/benchmarks/peers/duck"
-	"github.com/rellab-db/rellab/internal/sqlgen"
-	"github.com/rellab-db/rellab/internal/testpostgres"
+	"github.com/rellab-db/rellab/internal/testing/sqlgen"
+	"github.com/rellab-db/rellab/internal/testing/testpostgres"
 	"github.com/rellab-db/rellab/vector"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/rellab-db/rellab/benchmarks/peers/duck"
 	"github.com/rellab-db/rellab/benchmarks/peers/oracle"
 	_ "github.com/rellab-db/rellab/benchmarks/peers/subject" // registers the driver
-	"github.com/rellab-db/rellab/internal/sqlgen"
+	"github.com/rellab-db/rellab/internal/testing/sqlgen"
 )
 
 // Open is the sqlgen.Opener of a judge that asks DuckDB too.

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/rellab-db/rellab/benchmarks/peers/fuzz"
-	"github.com/rellab-db/rellab/internal/sqlgen"
+	"github.com/rellab-db/rellab/internal/testing/sqlgen"
 )
 
 func TestGeneratedQueries(t *testing.T) {

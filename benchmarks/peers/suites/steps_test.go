@@ -6,8 +6,8 @@ import (
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/benchmarks/peers/duck"
 	"github.com/rellab-db/rellab/benchmarks/peers/suites"
-	"github.com/rellab-db/rellab/internal/export"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/export"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
 )
 

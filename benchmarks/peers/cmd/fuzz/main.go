@@ -10,7 +10,7 @@ import (
 	"os"
 
 	"github.com/rellab-db/rellab/benchmarks/peers/fuzz"
-	"github.com/rellab-db/rellab/internal/sqlgen"
+	"github.com/rellab-db/rellab/internal/testing/sqlgen"
 )
 
 var (

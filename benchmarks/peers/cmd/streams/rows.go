@@ -12,7 +12,7 @@ import (
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/benchmarks/peers/engines"
 	"github.com/rellab-db/rellab/export/sqltext"
-	"github.com/rellab-db/rellab/internal/testrows"
+	"github.com/rellab-db/rellab/internal/testing/testrows"
 )
 
 // In the queries, [n] stands for an interval of n seconds.

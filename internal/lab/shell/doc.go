@@ -1,2 +1,0 @@
-// Package shell puts a console on a terminal, or behind a pipe.
-package shell

@@ -1,0 +1,253 @@
+package prove
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vector"
+	"github.com/rellab-db/rellab/verify/internal/boundary"
+)
+
+// normalExpr returns an expression with the same value wherever e does not fail. Constants are
+// folded, synonyms get one spelling, and a comparison with a constant is solved for its column.
+func normalExpr(ctx context.Context, e algebra.Expr) algebra.Expr {
+	call, ok := e.(*algebra.Call)
+	if !ok || ctx.Err() != nil {
+		return e
+	}
+	call = call.MapArgs(func(arg algebra.Expr) algebra.Expr { return normalExpr(ctx, arg) })
+	if !slices.ContainsFunc(call.Args, isVariable) && !call.Traits().Has(function.ReadsClock) {
+		if value, err := eval.Constant(call); err == nil && value.Type == call.Type() {
+			return &algebra.Literal{Value: value}
+		}
+		return call
+	}
+	for _, respell := range [...]func(*algebra.Call) algebra.Expr{asPrefixTest, asNamedField, asDays, withoutCasts, withoutAbs} {
+		if result := respell(call); result != nil {
+			return result
+		}
+	}
+	if double := withoutWidening(call); double != nil {
+		return normalExpr(ctx, double)
+	}
+	return cmp.Or[algebra.Expr](solved(ctx, call), call)
+}
+
+func isVariable(e algebra.Expr) bool {
+	_, isLiteral := e.(*algebra.Literal)
+	return !isLiteral
+}
+
+// literalAt returns the argument at a position, if that is a constant other than NULL.
+func literalAt(call *algebra.Call, position int) (vector.Value, bool) {
+	if position >= len(call.Args) || isVariable(call.Args[position]) {
+		return vector.Value{}, false
+	}
+	value := call.Args[position].(*algebra.Literal).Value
+	return value, !value.IsNull()
+}
+
+// againstConstant returns a comparison of a call with a constant, turned so that the call comes first.
+func againstConstant(comparison *algebra.Call) (inner *algebra.Call, op function.Op, constant vector.Value) {
+	for side := 0; side < 2 && comparison.Fn.Op.IsComparison(); side++ {
+		call, isCall := comparison.Args[side].(*algebra.Call)
+		if value, ok := literalAt(comparison, 1-side); ok && isCall {
+			return call, [...]function.Op{comparison.Fn.Op, comparison.Fn.Op.Flipped()}[side], value
+		}
+	}
+	return nil, op, constant
+}
+
+// asNamedField spells EXTRACT(year FROM x) as year(x), which takes its one argument in the same way.
+func asNamedField(call *algebra.Call) algebra.Expr {
+	field, ok := literalAt(call, 0)
+	if !ok || !slices.Contains([]string{"date_part", "datepart", "extract"}, call.Fn.Name) {
+		return nil
+	}
+	named := *call.Fn
+	named.Name, named.Params = strings.ToLower(field.Text()), named.Params[1:]
+	if !slices.Contains([]string{"year", "quarter", "month", "day", "hour", "minute"}, named.Name) {
+		return nil
+	}
+	return algebra.NewCall(&named, call.Args[1])
+}
+
+// asDays spells a date plus an interval of whole days as that date plus a number.
+func asDays(call *algebra.Call) algebra.Expr {
+	span, ok := literalAt(call, 1)
+	if !ok || span.Type != vector.Interval || call.Fn.Name != "+" && call.Fn.Name != "-" || call.Type() != vector.Timestamp {
+		return nil
+	}
+	cast := algebra.As(call.Args[0], function.OpCast)
+	if cast == nil || cast.Args[0].Type() != vector.Date || span.Interval() != (vector.Duration{Days: span.Interval().Days}) {
+		return nil
+	}
+	signature := function.Signature{Name: call.Fn.Name, Params: []vector.Type{vector.Date, vector.Integer}, Result: vector.Date, Traits: function.Strict}
+	moved := algebra.NewCall(&function.Scalar{Signature: signature}, cast.Args[0], wholeLiteral(vector.Integer, int64(span.Interval().Days)))
+	return algebra.NewCall(cast.Fn, moved)
+}
+
+// withoutCasts compares two values as they were before casts that keep their order.
+func withoutCasts(comparison *algebra.Call) algebra.Expr {
+	if !comparison.Fn.Op.IsComparison() {
+		return nil
+	}
+	a, b := algebra.As(comparison.Args[0], function.OpCast), algebra.As(comparison.Args[1], function.OpCast)
+	if a == nil || b == nil || !a.Fn.Traits.Has(function.Lossless) || !b.Fn.Traits.Has(function.Lossless) || !a.Args[0].Type().Alike(b.Args[0].Type()) {
+		return nil
+	}
+	return algebra.Compare(comparison.Fn.Op, a.Args[0], b.Args[0])
+}
+
+// withoutWidening makes a double of a whole number at once, where the query goes by way of a decimal, as in n * 1.0.
+func withoutWidening(cast *algebra.Call) algebra.Expr {
+	if cast.Fn.Op != function.OpCast || cast.Type() != vector.Double || !cast.Args[0].Type().IsExact() {
+		return nil
+	}
+	var whole algebra.Expr
+	if inner := algebra.As(cast.Args[0], function.OpCast); inner != nil {
+		whole = inner.Args[0]
+	} else if product := algebra.As(cast.Args[0], function.OpMultiply); product != nil {
+		for side := range 2 {
+			if one, ok := literalAt(product, side); ok && one.Type.IsExact() && one.Wide() == vector.Pow10(int(one.Type.Scale)) {
+				whole = product.Args[1-side]
+			}
+		}
+	}
+	if whole == nil || !whole.Type().IsExact() || whole.Type().Scale != 0 {
+		return nil
+	}
+	double, _ := algebra.Cast(whole, vector.Double) // Any number has this cast.
+	return double
+}
+
+// withoutAbs spells abs(x) > c as x > c ∨ x < −c, and so for the other inequalities.
+func withoutAbs(comparison *algebra.Call) algebra.Expr {
+	inner, op, bound := againstConstant(comparison)
+	if inner == nil || inner.Fn.Name != "abs" || !bound.Type.IsExact() || !inner.Args[0].Type().Alike(bound.Type) || math.Abs(bound.Float()) > 1e9 || bound.Type.Scale > 8 {
+		return nil
+	}
+	x := inner.Args[0]
+	sides := []algebra.Expr{algebra.Compare(op, x, &algebra.Literal{Value: bound}), algebra.Compare(op.Flipped(), x, wholeLiteral(bound.Type, -bound.Int()))}
+	switch op {
+	case function.OpGt, function.OpGe:
+		return algebra.Or(sides...)
+	case function.OpLt, function.OpLe:
+		return algebra.And(sides...)
+	}
+	return nil
+}
+
+// asPrefixTest spells x LIKE 'ab%', starts_with(x, 'ab'), left(x, 2) = 'ab' and substring(x, 1, 2) = 'ab' as x >= 'ab' ∧ x < 'ac'.
+func asPrefixTest(call *algebra.Call) algebra.Expr {
+	is := func(text algebra.Expr, op function.Op, other string) algebra.Expr {
+		return algebra.Compare(op, text, &algebra.Literal{Value: vector.TextValue(other)})
+	}
+	test := func(text algebra.Expr, prefix string) algebra.Expr {
+		if prefix == "" {
+			return algebra.Compare(function.OpEq, text, text)
+		}
+		after := []byte(prefix)
+		after[len(after)-1]++ // No character ends in the largest byte.
+		return algebra.And(is(text, function.OpGe, prefix), is(text, function.OpLt, string(after)))
+	}
+	if pattern, ok := literalAt(call, 1); ok && len(call.Args) == 2 && pattern.Type == vector.Text && utf8.ValidString(pattern.Text()) {
+		if prefix, isOpen := strings.CutSuffix(pattern.Text(), "%"); call.Fn.Name == "like" && !strings.ContainsAny(prefix, `%_\`) {
+			if !isOpen {
+				return is(call.Args[0], function.OpEq, prefix)
+			}
+			return test(call.Args[0], prefix)
+		} else if call.Fn.Name == "starts_with" {
+			return test(call.Args[0], pattern.Text())
+		}
+	}
+	inner, op, prefix := againstConstant(call)
+	if inner == nil || op != function.OpEq && op != function.OpNe || prefix.Type != vector.Text || !utf8.ValidString(prefix.Text()) {
+		return nil
+	}
+	has := func(position, n int) bool {
+		value, ok := literalAt(inner, position)
+		return ok && value.Type.IsInteger() && value.Int() == int64(n)
+	}
+	length, name := utf8.RuneCountInString(prefix.Text()), inner.Fn.Name
+	switch isStart := name == "left" && has(1, length) || (name == "substring" || name == "substr") && has(1, 1) && has(2, length); {
+	case !isStart:
+		return nil
+	case op == function.OpNe:
+		return algebra.Not(test(inner.Args[0], prefix.Text()))
+	}
+	return test(inner.Args[0], prefix.Text())
+}
+
+// solved turns a comparison of f(x) with a constant into one of x, if f never falls:
+// year(x) >= 2020 is x >= '2020-01-01'. It finds the bound by running f.
+func solved(ctx context.Context, comparison *algebra.Call) algebra.Expr {
+	inner, op, constant := againstConstant(comparison)
+	if inner == nil || ctx.Err() != nil {
+		return nil
+	}
+	position := slices.IndexFunc(inner.Args, isVariable)
+	if position < 0 || slices.ContainsFunc(inner.Args[position+1:], isVariable) || !neverFalls(inner, position) {
+		return nil
+	}
+	from := func(op function.Op) algebra.Expr {
+		bound, ok := boundary.Least(inner.Args[position].Type(), func(x vector.Value) (vector.Value, error) {
+			args := slices.Clone(inner.Args)
+			args[position] = &algebra.Literal{Value: x}
+			return eval.Constant(algebra.Compare(op, algebra.NewCall(inner.Fn, args...), &algebra.Literal{Value: constant}))
+		})
+		if !ok {
+			return nil
+		}
+		test := algebra.Compare(function.OpGe, inner.Args[position], &algebra.Literal{Value: bound})
+		if further := solved(ctx, test); further != nil {
+			return further
+		}
+		return test
+	}
+	var test algebra.Expr
+	switch op {
+	case function.OpGe, function.OpLt:
+		test = from(function.OpGe)
+	case function.OpGt, function.OpLe:
+		test = from(function.OpGt)
+	default:
+		if reaches, passes := from(function.OpGe), from(function.OpGt); reaches != nil && passes != nil {
+			test = algebra.And(reaches, algebra.Not(passes))
+		}
+	}
+	if test != nil && (op == function.OpLt || op == function.OpLe || op == function.OpNe) {
+		return algebra.Not(test)
+	}
+	return test
+}
+
+// neverFalls reports whether a call never falls as one argument rises, while the others are constants.
+func neverFalls(call *algebra.Call, position int) bool {
+	fn, t := call.Fn, call.Args[position].Type()
+	if fn.NewKernel == nil || !fn.Traits.Has(function.Strict) || fn.Traits.Has(function.MakesNulls) {
+		return false
+	} else if len(call.Args) == 1 {
+		return fn.Traits.Has(function.Monotonic) || slices.Contains([]string{"year", "floor", "ceil", "ceiling"}, fn.Name) || fn.Name == "round" && t.IsExact()
+	}
+	other, ok := literalAt(call, 1-min(1, position))
+	if !ok || len(call.Args) != 2 {
+		return false
+	}
+	isFinite := other.Type.IsNumeric() && math.Abs(other.Float()) <= math.MaxFloat64
+	switch {
+	case fn.Name == "+" || fn.Name == "-" && position == 0:
+		// A month later, the last hour of January 30 comes after the first hour of January 31.
+		return isFinite || other.Type == vector.Interval && other.Interval().Months == 0
+	case fn.Op == function.OpMultiply || fn.Op == function.OpDivide && position == 0:
+		return isFinite && other.Float() > 0
+	}
+	return fn.Name == "date_trunc" && position == 1 || fn.Name == "round" && position == 0 && t.IsExact()
+}

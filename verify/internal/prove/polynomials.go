@@ -1,0 +1,121 @@
+package prove
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/verify/internal/smt"
+)
+
+// polynomial is what exact arithmetic makes of unknowns, so that 2 * (a + b) and b + a + b + a are known to be one number.
+// It has a coefficient for each product. Nil stands for one that is too large.
+type polynomial map[product]int64
+
+// product has its factors in falling order, and then zeros.
+type product [3]smt.Unknown
+
+// These keep a polynomial small, and the products of coefficients far from overflow.
+const mostTerms, largestCoefficient = 16, 1 << 28
+
+func (q polynomial) checked() polynomial {
+	maps.DeleteFunc(q, func(_ product, coefficient int64) bool { return coefficient == 0 })
+	for _, coefficient := range q {
+		if len(q) > mostTerms || max(coefficient, -coefficient) > largestCoefficient {
+			return nil
+		}
+	}
+	return q
+}
+
+func (q polynomial) plus(r polynomial) polynomial {
+	if q == nil || r == nil {
+		return nil
+	}
+	sum := maps.Clone(q)
+	for factors, coefficient := range r {
+		sum[factors] += coefficient
+	}
+	return sum.checked()
+}
+
+func (q polynomial) times(r polynomial) polynomial {
+	if q == nil || r == nil {
+		return nil
+	}
+	result := polynomial{}
+	for x, a := range q {
+		for y, b := range r {
+			factors := slices.Concat(x[:], y[:])
+			slices.Sort(factors)
+			if slices.Reverse(factors); factors[len(x)] != 0 {
+				return nil
+			}
+			result[product(factors)] += a * b
+		}
+	}
+	return result.checked()
+}
+
+func constantPolynomial(n int64) polynomial { return polynomial{{}: n}.checked() }
+
+func (p *proof) polynomialOf(n smt.Number) polynomial {
+	q, isComputed := p.polynomials[n.Unknown]
+	if n.Unknown == 0 {
+		q = polynomial{}
+	} else if !isComputed {
+		q = polynomial{{n.Unknown}: 1}
+	}
+	return q.plus(constantPolynomial(n.Offset))
+}
+
+// digitsOf returns the digits of an exact function's result in terms of those of its arguments, or nil.
+func (p *proof) digitsOf(fn *function.Scalar, args []value) polynomial {
+	places := int(fn.Result.Scale)
+	for _, param := range fn.Params {
+		if places -= int(param.Scale); !param.IsExact() || !fn.Result.IsExact() {
+			return nil
+		}
+	}
+	argument := func(i int) polynomial { return p.polynomialOf(args[i].number) }
+	switch {
+	case fn.Op == function.OpAdd && isCounting(fn):
+		return argument(0).plus(argument(1))
+	case fn.Op == function.OpSubtract && isCounting(fn):
+		return argument(0).plus(argument(1).times(constantPolynomial(-1)))
+	case fn.Op == function.OpNegate && places == 0:
+		return argument(0).times(constantPolynomial(-1))
+	case fn.Op == function.OpMultiply && places == 0:
+		return argument(0).times(argument(1))
+	case fn.Op == function.OpCast && 0 <= places && places <= 8:
+		return argument(0).times(constantPolynomial(int64(math.Pow10(places))))
+	}
+	return nil
+}
+
+// define says that a new unknown is a polynomial, and so a fixed distance from any number that differs from it by a constant.
+func (p *proof) define(n smt.Number, q polynomial) {
+	if q == nil {
+		return
+	}
+	p.polynomials[n.Unknown] = q
+	variable := maps.Clone(q)
+	delete(variable, product{})
+	n = plus(n, -q[product{}])
+	key := fmt.Sprint(variable)
+	if twin, ok := p.computedAs[key]; ok {
+		p.Assert(p.Equal(n, twin))
+		return
+	}
+	p.computedAs[key] = n
+	for factors, coefficient := range variable {
+		if len(variable) == 1 && coefficient == 1 && factors[1] == 0 {
+			p.Assert(p.Equal(n, smt.Number{Unknown: factors[0]}))
+		}
+	}
+	if len(variable) == 0 {
+		p.Assert(p.Equal(n, smt.Number{}))
+	}
+}
