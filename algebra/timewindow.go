@@ -3,6 +3,7 @@ package algebra
 import (
 	"fmt"
 
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -134,7 +135,7 @@ func length(micros int64) string { return Length(micros).Value.String() }
 // Micros returns the length of an INTERVAL, and whether it has one: months differ in length, and
 // an interval of over a thousand years could overflow a time.
 func Micros(v vector.Value) (int64, bool) {
-	const longest = 1000 * 366 * vector.MicrosPerDay
+	const longest = 1000 * 366 * civil.MicrosPerDay
 	if v.Type != vector.Interval || v.IsNull() || v.Interval().Months != 0 || v.Interval().Nanos != 0 {
 		return 0, false
 	}

@@ -1,17 +1,20 @@
 package function
 
-import "github.com/rellab-db/rellab/vector"
+import (
+	"github.com/rellab-db/rellab/internal/civil"
+	"github.com/rellab-db/rellab/vector"
+)
 
 // temporalCast returns a nil kernel if there is no such cast. The time zone is always UTC.
 func temporalCast(from, target vector.Type) (Traits, Kernel) {
 	switch {
 	case from.IsTimestamp() && target == vector.Date:
-		toDays := mapInts(func(micros int64) int64 { return vector.FloorDiv(micros, vector.MicrosPerDay) })
+		toDays := mapInts(func(micros int64) int64 { return civil.FloorDiv(micros, civil.MicrosPerDay) })
 		return Monotonic, func(out *vector.Vector, args []*vector.Vector, n int) error {
 			return toDays(out, []*vector.Vector{args[0].InMicros(new(vector.Vector))}, n)
 		}
 	case from == vector.Date && target.IsTimestamp():
-		toMicros := mapInts(func(days int64) int64 { return days * vector.MicrosPerDay })
+		toMicros := mapInts(func(days int64) int64 { return days * civil.MicrosPerDay })
 		if !target.HasNanos() {
 			return Lossless | Monotonic, toMicros
 		}
@@ -80,7 +83,7 @@ func roundTime(digits int) Kernel {
 		unit := vector.Pow10(in.Type.SecondDigits() - digits)
 		half, origin := int64(unit.Lo/2), vector.Int128{}
 		if in.Type.IsTimestamp() {
-			origin = vector.ClockValue(in.Type, vector.DateOf(2000, 1, 1)*vector.MicrosPerDay, 0).Wide()
+			origin = vector.ClockValue(in.Type, civil.DateOf(2000, 1, 1)*civil.MicrosPerDay, 0).Wide()
 		}
 		resultUnit := vector.Pow10(out.Type.SecondDigits() - digits)
 		_, last := out.Type.WideRange()

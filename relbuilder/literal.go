@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -91,7 +92,7 @@ func unwrapped(value Operand) (_ Operand, err error) {
 }
 
 func momentLiteral(moment time.Time) Expr {
-	if moment.Nanosecond()%vector.NanosPerMicro == 0 {
+	if moment.Nanosecond()%civil.NanosPerMicro == 0 {
 		return literal(vector.TimeValue(vector.Timestamp, moment))
 	}
 	constant := &algebra.Literal{Value: vector.TimeValue(vector.TimestampNano, moment)}

@@ -3,6 +3,7 @@ package stats
 import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -72,9 +73,9 @@ func asShifted(e algebra.Expr) (c *algebra.Column, shift float64) {
 	}
 	step, isInterval := stepOf(literal.Value), literal.Type() == vector.Interval
 	if isInterval && c.Type() == vector.Date {
-		step /= vector.MicrosPerDay
+		step /= civil.MicrosPerDay
 	} else if isInterval && c.Type().HasNanos() {
-		step *= vector.NanosPerMicro
+		step *= civil.NanosPerMicro
 	} else if !isInterval && !literal.Type().IsNumeric() {
 		return nil, 0
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/internal/eval"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -58,7 +59,7 @@ func stepsAcross(v *vector.Vector) float64 {
 		}
 	}
 	width := float64(slices.Max(values)) - float64(slices.Min(values))
-	for _, unit := range [...]int64{vector.MicrosPerDay, time.Hour.Microseconds(), time.Minute.Microseconds()} {
+	for _, unit := range [...]int64{civil.MicrosPerDay, time.Hour.Microseconds(), time.Minute.Microseconds()} {
 		unit *= int64(vector.Pow10(int(v.Type.Scale)).Lo)
 		if v.Type.IsTimestamp() && !slices.ContainsFunc(values, func(value int64) bool { return value%unit != 0 }) {
 			return width/float64(unit) + 1

@@ -8,6 +8,7 @@ import (
 
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/civil"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -114,13 +115,13 @@ func component(name string, local, instant rb.Expr) (rb.Expr, bool) {
 	case "US_YEAR":
 		return datePart("year", wednesdayOf(local)), true
 	case "SECOND":
-		return micros.Div(vector.MicrosPerSecond), true
+		return micros.Div(civil.MicrosPerSecond), true
 	case "MILLISECOND":
 		return micros.Div(1000).Mod(1000), true
 	case "MICROSECOND":
 		return micros.Mod(1000), true
 	case "SUBSECOND":
-		return micros.Mod(vector.MicrosPerSecond), true
+		return micros.Mod(civil.MicrosPerSecond), true
 	case "NANOSECOND":
 		return datePart("nanosecond", local).Mod(1000), true
 	case "PICOSECOND":

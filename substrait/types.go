@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
 
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -197,7 +198,7 @@ func exportValue(v vector.Value) *pb.Expression_Literal {
 		out.LiteralType = &pb.Expression_Literal_IntervalCompound_{IntervalCompound: &pb.Expression_Literal_IntervalCompound{
 			IntervalYearToMonth: &pb.Expression_Literal_IntervalYearToMonth{Years: d.Months / 12, Months: d.Months % 12},
 			IntervalDayToSecond: &pb.Expression_Literal_IntervalDayToSecond{
-				Days: d.Days, Seconds: int32(d.Micros / vector.MicrosPerSecond), Precision: nanos, Subseconds: d.Micros%vector.MicrosPerSecond*vector.NanosPerMicro + int64(d.Nanos),
+				Days: d.Days, Seconds: int32(d.Micros / civil.MicrosPerSecond), Precision: nanos, Subseconds: d.Micros%civil.MicrosPerSecond*civil.NanosPerMicro + int64(d.Nanos),
 			},
 		}}
 	case vector.KindList:
@@ -221,7 +222,7 @@ func isBeyondLiterals(v vector.Value) bool {
 	case v.IsNull():
 		return false
 	case t == vector.Interval:
-		return !vector.Integer.Range().Has(v.Interval().Micros / vector.MicrosPerSecond)
+		return !vector.Integer.Range().Has(v.Interval().Micros / civil.MicrosPerSecond)
 	case t.Kind == vector.KindDecimal:
 		return !v.Wide().Fits(t)
 	}
@@ -310,8 +311,8 @@ func (i *importer) inUnit(count int64, precision int32, digits int) vector.Int12
 
 func (i *importer) interval(long *pb.Expression_Literal_IntervalYearToMonth, short *pb.Expression_Literal_IntervalDayToSecond) vector.Value {
 	months := 12*int64(long.GetYears()) + int64(long.GetMonths())
-	whole := vector.Duration{Months: int32(months), Days: short.GetDays(), Micros: int64(short.GetSeconds()) * vector.MicrosPerSecond}
-	fraction, rest := i.inUnit(short.GetSubseconds(), short.GetPrecision(), nanos).QuoRem(vector.Wide(vector.NanosPerMicro))
+	whole := vector.Duration{Months: int32(months), Days: short.GetDays(), Micros: int64(short.GetSeconds()) * civil.MicrosPerSecond}
+	fraction, rest := i.inUnit(short.GetSubseconds(), short.GetPrecision(), nanos).QuoRem(vector.Wide(civil.NanosPerMicro))
 	wholeMicros, small := fraction.Int64()
 	sum, fits := whole.Add(vector.Duration{Micros: wholeMicros, Nanos: int16(rest.Lo)})
 	if !small || !fits || months != int64(int32(months)) {

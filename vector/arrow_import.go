@@ -6,6 +6,8 @@ import (
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
+
+	"github.com/rellab-db/rellab/internal/civil"
 )
 
 // TypeFromArrow returns the type that holds every value of an Arrow type.
@@ -194,7 +196,7 @@ func importTimes(t Type, from arrow.Array) *Vector {
 	case *array.Date32:
 		return Wrap(t, Int32s, arrow.GetValues[int32](from.Data(), 1))
 	case *array.Date64:
-		return compute(t, Ints, n, func(i int) int64 { return FloorDiv(int64(from.Value(i)), MicrosPerDay/1000) })
+		return compute(t, Ints, n, func(i int) int64 { return civil.FloorDiv(int64(from.Value(i)), civil.MicrosPerDay/1000) })
 	case *array.Time32:
 		unit := from.DataType().(*arrow.Time32Type).Unit
 		return compute(t, Ints, n, func(i int) int64 { return toMicros(int64(from.Value(i)), unit) })

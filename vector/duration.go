@@ -1,6 +1,10 @@
 package vector
 
-import "math"
+import (
+	"math"
+
+	"github.com/rellab-db/rellab/internal/civil"
+)
 
 // Duration is the value of an INTERVAL. As in PostgreSQL its months, days and time
 // stay apart, since months differ in length.
@@ -13,14 +17,14 @@ type Duration struct {
 
 // Length returns the interval in whole microseconds. A month counts as 30 days.
 func (d Duration) Length() Int128 {
-	days, _ := Wide(30*int64(d.Months) + int64(d.Days)).Mul(Wide(MicrosPerDay))
+	days, _ := Wide(30*int64(d.Months) + int64(d.Days)).Mul(Wide(civil.MicrosPerDay))
 	length, _ := days.Add(Wide(d.Micros))
 	return length
 }
 
 // Nanoseconds is Length in nanoseconds, by which intervals compare.
 func (d Duration) Nanoseconds() Int128 {
-	length, _ := d.Length().Mul(Wide(NanosPerMicro))
+	length, _ := d.Length().Mul(Wide(civil.NanosPerMicro))
 	length, _ = length.Add(Wide(int64(d.Nanos)))
 	return length
 }
@@ -29,7 +33,7 @@ func (d Duration) Nanoseconds() Int128 {
 func (d Duration) clock() Int128 { return JoinNanos(d.Micros, int64(d.Nanos)) }
 
 func newDuration(months, days int64, nanos Int128) (Duration, bool) {
-	micros, rest := nanos.QuoRem(Wide(NanosPerMicro))
+	micros, rest := nanos.QuoRem(Wide(civil.NanosPerMicro))
 	small, fits := micros.Int64()
 	return Duration{int32(months), int32(days), small, int16(rest.Lo)}, fits && Integer.Range().Has(months) && Integer.Range().Has(days)
 }
@@ -50,10 +54,10 @@ func (d Duration) Times(factor float64) (Duration, bool) {
 	split := func(x float64) (float64, float64) { return math.Modf(math.Round(x*1e12) / 1e12) }
 	months, partOfMonth := split(float64(d.Months) * factor)
 	days, partOfDay := split(float64(d.Days)*factor + 30*partOfMonth)
-	exact := (float64(d.Micros)+float64(d.Nanos)/NanosPerMicro)*factor + partOfDay*MicrosPerDay
+	exact := (float64(d.Micros)+float64(d.Nanos)/civil.NanosPerMicro)*factor + partOfDay*civil.MicrosPerDay
 	micros, nanos := math.Round(exact), 0.0
 	if d.Nanos != 0 {
-		nanos = math.Round((exact - micros) * NanosPerMicro)
+		nanos = math.Round((exact - micros) * civil.NanosPerMicro)
 	}
 	if !(math.Abs(months) < 1<<31 && math.Abs(days) < 1<<31 && math.Abs(micros) < 1<<63) {
 		return Duration{}, false

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/rellab-db/rellab/internal/civil"
 )
 
 // String returns the value as a cast to TEXT gives it, and "NULL" for NULL.
@@ -67,7 +69,7 @@ func (v Value) Append(out []byte) []byte {
 		return appendClock(out, uint64(micros), uint64(nanos))
 	case KindTimestamp, KindTimestampTZ:
 		micros, nanos := v.Clock()
-		days, clock := SplitDay(micros)
+		days, clock := civil.SplitDay(micros)
 		out = appendClock(append(appendDate(out, days), ' '), uint64(clock), uint64(nanos))
 		if v.Type.Kind == KindTimestampTZ {
 			out = append(out, "+00"...)
@@ -124,7 +126,7 @@ func appendPadded(out []byte, x uint64, digits int) []byte {
 }
 
 func appendDate(out []byte, date int64) []byte {
-	year, month, day := Civil(date)
+	year, month, day := civil.Fields(date)
 	if year < 0 {
 		out, year = append(out, '-'), -year
 	}
@@ -134,10 +136,10 @@ func appendDate(out []byte, date int64) []byte {
 }
 
 func appendClock(out []byte, micros, nanos uint64) []byte {
-	out = append(appendPadded(out, micros/MicrosPerHour, 2), ':')
-	out = append(appendPadded(out, micros/MicrosPerMinute%60, 2), ':')
-	out = appendPadded(out, micros/MicrosPerSecond%60, 2)
-	if fraction := micros%MicrosPerSecond*NanosPerMicro + nanos; fraction != 0 {
+	out = append(appendPadded(out, micros/civil.MicrosPerHour, 2), ':')
+	out = append(appendPadded(out, micros/civil.MicrosPerMinute%60, 2), ':')
+	out = appendPadded(out, micros/civil.MicrosPerSecond%60, 2)
+	if fraction := micros%civil.MicrosPerSecond*civil.NanosPerMicro + nanos; fraction != 0 {
 		out = appendPadded(append(out, '.'), fraction, nanoDigits)
 		for out[len(out)-1] == '0' {
 			out = out[:len(out)-1]

@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"math/bits"
 	"strconv"
+
+	"github.com/rellab-db/rellab/internal/civil"
 )
 
 // Int128 is a signed integer, laid out as Arrow's decimal128 is. It holds a
@@ -123,7 +125,7 @@ func (t Type) WideRange() (low, high Int128) {
 	}
 	if t.MayBeWide() {
 		micros := t.InMicros().Range()
-		return JoinNanos(micros.Min, 0), JoinNanos(micros.Max, NanosPerMicro-1)
+		return JoinNanos(micros.Min, 0), JoinNanos(micros.Max, civil.NanosPerMicro-1)
 	}
 	bounds := t.Range()
 	return Wide(bounds.Min), Wide(bounds.Max)

@@ -1,6 +1,10 @@
 package vector
 
-import "time"
+import (
+	"time"
+
+	"github.com/rellab-db/rellab/internal/civil"
+)
 
 // The types of time that count nanoseconds, which SQL writes as TIMESTAMP(9) and so on.
 // They have the range of their twins in microseconds, so a timestamp before 1677 or after
@@ -10,9 +14,6 @@ var (
 	TimestampTZNano = TimestampTZ.InNanos()
 	TimeNano        = Time.InNanos()
 )
-
-// NanosPerMicro is the ratio of the two units of time.
-const NanosPerMicro = 1000
 
 // microDigits and nanoDigits are the digits of a second that the two units keep.
 const microDigits, nanoDigits = 6, 9
@@ -42,17 +43,17 @@ func (t Type) InMicros() Type {
 // SplitNanos returns the whole microseconds in a count of nanoseconds, and the 0 to 999 that are left.
 func SplitNanos(count Int128) (micros, nanos int64) {
 	if small, fits := count.Int64(); fits {
-		micros = FloorDiv(small, NanosPerMicro)
+		micros = civil.FloorDiv(small, civil.NanosPerMicro)
 	} else {
-		quotient, remainder := count.QuoRem(Wide(NanosPerMicro))
+		quotient, remainder := count.QuoRem(Wide(civil.NanosPerMicro))
 		micros = int64(quotient.Lo) - Bit(remainder.Sign() < 0)
 	}
-	return micros, int64(count.Lo) - micros*NanosPerMicro
+	return micros, int64(count.Lo) - micros*civil.NanosPerMicro
 }
 
 // JoinNanos undoes SplitNanos.
 func JoinNanos(micros, nanos int64) Int128 {
-	count, _ := Wide(micros).Mul(Wide(NanosPerMicro))
+	count, _ := Wide(micros).Mul(Wide(civil.NanosPerMicro))
 	count, _ = count.Add(Wide(nanos))
 	return count
 }
@@ -90,12 +91,12 @@ func (v *Vector) InMicros(scratch *Vector) *Vector {
 	}
 	copyInts(micros, v)
 	for i, count := range micros {
-		micros[i] = FloorDiv(count, NanosPerMicro)
+		micros[i] = civil.FloorDiv(count, civil.NanosPerMicro)
 	}
 	return scratch
 }
 
 // DurationOf returns a Go duration as an interval.
 func DurationOf(d time.Duration) Duration {
-	return Duration{Micros: d.Microseconds(), Nanos: int16(d % NanosPerMicro)}
+	return Duration{Micros: d.Microseconds(), Nanos: int16(d % civil.NanosPerMicro)}
 }

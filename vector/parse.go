@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/rellab-db/rellab/internal/civil"
 )
 
 // Parse reads text as a value of type t, as a cast from TEXT does. A TEXT or
@@ -49,9 +51,8 @@ func TryParse(t Type, text string) (Value, bool) {
 	case t == Date || t.IsTimestamp():
 		return parseMoment(t, text)
 	case t.Kind == KindTime:
-		c := cursor{rest: text}
-		micros, nanos := c.timeOfDay(t.SecondDigits())
-		return ClockValue(t, micros, nanos), c.done()
+		clock, ok := civil.ParseClock(text, t.SecondDigits())
+		return ClockValue(t, clock.Micros, clock.Nanos), ok
 	case t == Interval:
 		d, ok := parseInterval(text)
 		return IntervalValue(d), ok

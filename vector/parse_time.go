@@ -4,82 +4,21 @@ import (
 	"math"
 	"strings"
 	"time"
+
+	"github.com/rellab-db/rellab/internal/civil"
 )
 
-// parseMoment reads an ISO 8601 date, then perhaps a time and a zone. As in
-// PostgreSQL, a type that has no use for those drops them.
+// parseMoment reads a date or a timestamp. As in PostgreSQL, a type that has no use for the time or the zone drops it.
 func parseMoment(t Type, text string) (Value, bool) {
-	c := cursor{rest: text}
-	year := c.sign() * c.number(4, 6)
-	separator := byte('-')
-	if strings.HasPrefix(c.rest, "/") {
-		separator = '/'
-	}
-	c.require(c.skip(separator))
-	month := c.number(1, 2)
-	c.require(c.skip(separator))
-	day := c.number(1, 2)
-	c.require(1 <= month && month <= 12 && 1 <= day && (day <= 28 || day <= DaysInMonth(year, month)))
-	var clock, nanos, offset int64
-	if c.skip('T') || c.skip(' ') {
-		c.skipSpaces()
-		clock, nanos = c.timeOfDay(t.SecondDigits())
-		offset = c.zone()
-	}
-	x := DateOf(year, month, day)
-	c.require(Date.Range().Has(x))
+	m, ok := civil.ParseMoment(text, t.SecondDigits())
+	x := m.Date
 	if t != Date {
-		x = x*MicrosPerDay + clock
+		x = x*civil.MicrosPerDay + m.Micros
 	}
 	if t.Kind == KindTimestampTZ {
-		x -= offset
+		x -= m.Offset
 	}
-	return ClockValue(t, x, nanos), c.done() && t.InMicros().Range().Has(x)
-}
-
-// timeOfDay rounds to so many digits of a second.
-func (c *cursor) timeOfDay(digits int) (micros, nanos int64) {
-	hours := c.number(1, 2)
-	c.require(c.skip(':'))
-	micros, nanos = c.minutesAndSeconds(digits)
-	micros += hours * MicrosPerHour
-	c.require(micros+Bit(nanos > 0) <= MicrosPerDay)
-	return micros, nanos
-}
-
-func (c *cursor) minutesAndSeconds(digits int) (micros, nanos int64) {
-	minutes := c.number(1, 2)
-	var seconds int64
-	if c.skip(':') {
-		seconds = c.number(1, 2)
-		if c.skip('.') {
-			fraction, ok := ParseDecimal("."+c.digits(), digits)
-			c.require(ok)
-			nanos = int64(fraction.Lo * Pow10(nanoDigits-digits).Lo)
-		}
-	}
-	c.require(minutes < 60 && seconds < 60)
-	return minutes*MicrosPerMinute + seconds*MicrosPerSecond + nanos/NanosPerMicro, nanos % NanosPerMicro
-}
-
-// zone reads Z, UTC, +01, +0100 or +01:00, or nothing, as microseconds east of Greenwich.
-func (c *cursor) zone() int64 {
-	c.skipSpaces()
-	if c.rest == "" || c.rest == "Z" || c.rest == "UTC" {
-		c.rest = ""
-		return 0
-	}
-	c.require(c.rest[0] == '+' || c.rest[0] == '-')
-	sign := c.sign()
-	joined := len(c.rest) == 4 && !strings.Contains(c.rest, ":")
-	hours, minutes := c.number(1, 4), int64(0)
-	if joined {
-		hours, minutes = hours/100, hours%100
-	} else if c.skip(':') {
-		minutes = c.number(2, 2)
-	}
-	c.require(hours < 16 && minutes < 60)
-	return sign * (hours*MicrosPerHour + minutes*MicrosPerMinute)
+	return ClockValue(t, x, m.Nanos), ok && Date.Range().Has(m.Date) && t.InMicros().Range().Has(x)
 }
 
 var intervalUnits = func() map[string]Duration {
@@ -93,9 +32,9 @@ var intervalUnits = func() map[string]Duration {
 		"month mon":            {Months: 1},
 		"week w":               {Days: 7},
 		"day d":                {Days: 1},
-		"hour hr h":            {Micros: MicrosPerHour},
-		"minute min m":         {Micros: MicrosPerMinute},
-		"second sec s":         {Micros: MicrosPerSecond},
+		"hour hr h":            {Micros: civil.MicrosPerHour},
+		"minute min m":         {Micros: civil.MicrosPerMinute},
+		"second sec s":         {Micros: civil.MicrosPerSecond},
 		"millisecond msec ms":  {Micros: 1000},
 		"microsecond usec us":  {Micros: 1},
 		"nanosecond nsec ns":   {Nanos: 1},
@@ -141,9 +80,12 @@ func (c *cursor) intervalPart() Duration {
 	c.require(hasDigits == 0 || hasDigits == 1)
 	whole := c.number(0, 18)
 	if c.skip(':') {
-		c.require(whole < math.MaxInt64/MicrosPerHour)
-		micros, nanos := c.minutesAndSeconds(nanoDigits)
-		return Duration{Micros: sign * (whole*MicrosPerHour + micros), Nanos: int16(sign * nanos)}
+		c.require(whole < math.MaxInt64/civil.MicrosPerHour)
+		end := len(c.rest) - len(strings.TrimLeft(c.rest, "0123456789:."))
+		clock, ok := civil.ParseClock("0:"+c.rest[:end], nanoDigits)
+		c.require(ok)
+		c.rest = c.rest[end:]
+		return Duration{Micros: sign * (whole*civil.MicrosPerHour + clock.Micros), Nanos: int16(sign * clock.Nanos)}
 	}
 	if c.skip('-') {
 		months := c.number(1, 2)
@@ -166,7 +108,7 @@ func (c *cursor) intervalPart() Duration {
 	rest, _ := unit.Times(float64(sign) * fraction.Float(15))
 	if unit.Months > 1 { // a fraction of a year is rounded to months
 		rest = Duration{Months: int32(math.Round(float64(sign) * fraction.Float(15) * float64(unit.Months)))}
-	} else if unit.Months == 0 && unit.Days == 0 && unit.Micros <= MicrosPerSecond { // one of a second keeps its nanoseconds
+	} else if unit.Months == 0 && unit.Days == 0 && unit.Micros <= civil.MicrosPerSecond { // one of a second keeps its nanoseconds
 		rest = DurationOf(time.Duration(math.Round(float64(sign) * fraction.Float(15) * unit.clock().Float(0))))
 	}
 	part, sumFits := wholes.Add(rest)

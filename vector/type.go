@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/rellab-db/rellab/internal/civil"
 )
 
 // Type is a SQL type. Types compare with ==, and the zero Type is [Null].
@@ -172,9 +174,9 @@ func (t Type) Range() Bounds {
 	case KindDate:
 		return Between(-maxDays, maxDays)
 	case KindTimestamp, KindTimestampTZ:
-		return Between(-maxDays*MicrosPerDay, (maxDays+1)*MicrosPerDay-1)
+		return Between(-maxDays*civil.MicrosPerDay, (maxDays+1)*civil.MicrosPerDay-1)
 	case KindTime:
-		return Between(0, MicrosPerDay*int64(Pow10(int(t.Scale)).Lo))
+		return Between(0, civil.MicrosPerDay*int64(Pow10(int(t.Scale)).Lo))
 	case KindDecimal:
 		limit := int64(Pow10(int(t.Precision)).Lo)
 		return Between(1-limit, limit-1)

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unsafe"
+
+	"github.com/rellab-db/rellab/internal/civil"
 )
 
 // Value is a single value with its type. The zero Value is a bare NULL.
@@ -62,12 +64,12 @@ func IntervalValue(d Duration) Value {
 // TimeValue returns a value of a date or time type. A TIMESTAMPTZ takes the
 // instant, and the others take what the clock shows in the moment's own zone.
 func TimeValue(t Type, moment time.Time) Value {
-	micros, nanos := moment.UnixMicro(), int64(moment.Nanosecond()%NanosPerMicro)
+	micros, nanos := moment.UnixMicro(), int64(moment.Nanosecond()%civil.NanosPerMicro)
 	if t.Kind != KindTimestampTZ {
 		_, offset := moment.Zone()
-		micros += int64(offset) * MicrosPerSecond
+		micros += int64(offset) * civil.MicrosPerSecond
 	}
-	days, clock := SplitDay(micros)
+	days, clock := civil.SplitDay(micros)
 	switch t.Kind {
 	case KindDate:
 		return IntValue(t, days)
@@ -111,7 +113,7 @@ func (v Value) Interval() Duration {
 // Time returns a date or time, in UTC. A TIME is on the first of January 1970.
 func (v Value) Time() time.Time {
 	if v.Type == Date {
-		return time.UnixMicro(v.Int() * MicrosPerDay).UTC()
+		return time.UnixMicro(v.Int() * civil.MicrosPerDay).UTC()
 	}
 	micros, nanos := v.Clock()
 	return time.UnixMicro(micros).Add(time.Duration(nanos)).UTC()

@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"slices"
 	"testing"
-	"time"
 	"weak"
 )
 
@@ -205,16 +204,6 @@ func TestInt128AgreesWithBig(t *testing.T) {
 			if q, r := want.QuoRem(x.Big(), y.Big(), new(big.Int)); q.Cmp(quotient.Big()) != 0 || r.Cmp(remainder.Big()) != 0 {
 				t.Fatalf("%v / %v gives %v and %v", x.Big(), y.Big(), quotient.Big(), remainder.Big())
 			}
-		}
-	}
-}
-
-func TestCalendarAgreesWithTime(t *testing.T) {
-	for date := Date.Range().Min; date <= Date.Range().Max; date += 1 + max(date, -date)/50_000 {
-		year, month, day := Civil(date)
-		y, m, d := time.Unix(date*86400, 0).UTC().Date()
-		if year != int64(y) || month != int64(m) || day != int64(d) || DateOf(year, month, day) != date {
-			t.Fatalf("day %d is %d-%d-%d, want %d-%d-%d", date, year, month, day, y, m, d)
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/export/sqltext"
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/internal/freshness"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
@@ -80,7 +81,7 @@ func (d *database) result(name, text string, fields []vector.Field, tables []*ta
 			}
 			return s.each(ctx, text, nil, func() error {
 				for i, field := range fields {
-					if moment, ok := cells[i].(time.Time); ok && moment.Nanosecond()%vector.NanosPerMicro != 0 && field.Type.HasClock() && !field.Type.HasNanos() {
+					if moment, ok := cells[i].(time.Time); ok && moment.Nanosecond()%civil.NanosPerMicro != 0 && field.Type.HasClock() && !field.Type.HasNanos() {
 						return fmt.Errorf("table %s, column %s: %v has nanoseconds, which %s cannot hold", name, field.Name, moment, field.Type)
 					}
 				}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -182,13 +183,13 @@ func (u *units) timeEncoder(option string) (vector.Type, encoder, error) {
 	}
 	mayNeedNanos := u.needsNanos != nil && sqlType != sqlType.InNanos()
 	limits := vector.Timestamp.Range()
-	first, last := time.UnixMicro(limits.Min+vector.MicrosPerDay), time.UnixMicro(limits.Max-vector.MicrosPerDay)
+	first, last := time.UnixMicro(limits.Min+civil.MicrosPerDay), time.UnixMicro(limits.Max-civil.MicrosPerDay)
 	return sqlType, func(v reflect.Value) (vector.Value, error) {
 		moment, _ := reflect.TypeAssert[time.Time](v)
 		if moment.Before(first) || moment.After(last) {
 			return vector.Value{}, fmt.Errorf("%v is out of range for %s", moment, sqlType)
 		}
-		if mayNeedNanos && moment.Nanosecond()%vector.NanosPerMicro != 0 {
+		if mayNeedNanos && moment.Nanosecond()%civil.NanosPerMicro != 0 {
 			u.needsNanos[number] = true
 			return vector.Value{}, errNeedsNanos
 		}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	. "github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -130,16 +131,16 @@ func (w *writer) interval(d vector.Duration) string {
 		amount, unit = fmt.Sprint(d.Months), "MONTH"
 	case d.Months == 0 && d.Micros == 0:
 		amount, unit = fmt.Sprint(d.Days), "DAY"
-	case d.Months == 0 && d.Days == 0 && d.Micros%vector.MicrosPerHour == 0:
-		amount, unit = fmt.Sprint(d.Micros/vector.MicrosPerHour), "HOUR"
-	case d.Months == 0 && d.Days == 0 && d.Micros%vector.MicrosPerMinute == 0:
-		amount, unit = fmt.Sprint(d.Micros/vector.MicrosPerMinute), "MINUTE"
+	case d.Months == 0 && d.Days == 0 && d.Micros%civil.MicrosPerHour == 0:
+		amount, unit = fmt.Sprint(d.Micros/civil.MicrosPerHour), "HOUR"
+	case d.Months == 0 && d.Days == 0 && d.Micros%civil.MicrosPerMinute == 0:
+		amount, unit = fmt.Sprint(d.Micros/civil.MicrosPerMinute), "MINUTE"
 	case w.is(postgres | duckdb):
 		return fmt.Sprintf("INTERVAL '%d months %d days %s seconds'", d.Months, d.Days, seconds)
 	case d.Months != 0:
 		w.refuse("an interval of both months and days")
 	case d.Days != 0:
-		return w.interval(vector.Duration{Micros: int64(d.Days)*vector.MicrosPerDay + d.Micros})
+		return w.interval(vector.Duration{Micros: int64(d.Days)*civil.MicrosPerDay + d.Micros})
 	}
 	if d.Micros%1000 != 0 && w.is(flink|trino) {
 		w.refuse("an interval finer than milliseconds")
@@ -153,7 +154,7 @@ func (w *writer) interval(d vector.Duration) string {
 // shiftInSQLite adds a constant interval to a timestamp that is text, or subtracts it.
 func (w *writer) shiftInSQLite(sign string, moment, interval Expr) term {
 	literal, ok := interval.(*Literal)
-	if !ok || literal.Value.IsNull() || literal.Value.Interval().Nanos != 0 || literal.Value.Interval().Micros%vector.MicrosPerSecond != 0 || sign != "+" && sign != "-" {
+	if !ok || literal.Value.IsNull() || literal.Value.Interval().Nanos != 0 || literal.Value.Interval().Micros%civil.MicrosPerSecond != 0 || sign != "+" && sign != "-" {
 		w.refuse("an interval that is not a constant number of seconds, days or months")
 		return term{}
 	}
@@ -165,7 +166,7 @@ func (w *writer) shiftInSQLite(sign string, moment, interval Expr) term {
 		t = w.fill(filling{terms: []term{t}, template: inSQLiteRange(fmt.Sprintf(
 			"min(date($1, '%+d months'), date($1, 'start of month', '%+d months', '-1 day')) || substr($1, 11)", months, months+1), "$1")})
 	}
-	if seconds := factor * (int64(d.Days)*86400 + d.Micros/vector.MicrosPerSecond); seconds != 0 { // datetime() drops fractions
+	if seconds := factor * (int64(d.Days)*86400 + d.Micros/civil.MicrosPerSecond); seconds != 0 { // datetime() drops fractions
 		t = w.fill(filling{terms: []term{t}, template: inSQLiteRange(fmt.Sprintf("datetime(substr($1, 1, 19), '%+d seconds') || substr($1, 20)", seconds), "$1")})
 	}
 	return t

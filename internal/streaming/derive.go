@@ -6,6 +6,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -136,7 +137,7 @@ func (c Clocks) ofCall(call *algebra.Call) *Clock {
 		}
 		return nil
 	}
-	moving, span := 1, int64(vector.MicrosPerDay)
+	moving, span := 1, int64(civil.MicrosPerDay)
 	switch name, standard := call.Fn.Name, call.Fn.Traits.Has(function.Standard); {
 	case call.Fn.Op == function.OpCast && (call.Type() == vector.Date || call.Args[0].Type() == vector.Date && call.Type().IsTimestamp()):
 		moving = 0
@@ -151,7 +152,7 @@ func (c Clocks) ofCall(call *algebra.Call) *Clock {
 	}
 	clock, args := c.of(call.Args[moving]), make([]vector.Value, len(call.Args))
 	// The last days of months of different lengths are shifted out of order, and their first days are not.
-	if clock == nil || isMonths(call.Args[len(args)-1]) && clock.Span < 28*vector.MicrosPerDay {
+	if clock == nil || isMonths(call.Args[len(args)-1]) && clock.Span < 28*civil.MicrosPerDay {
 		return nil
 	}
 	for i, arg := range call.Args {

@@ -9,6 +9,7 @@ import (
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/internal/library"
 	"github.com/rellab-db/rellab/function/native"
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -31,7 +32,7 @@ func addArithmetic(s library.Scalars) {
 	s.Add("+", "So many days later.", commuting(addDays, date, date, integer)...)
 	s.Add("-", "So many days earlier.", library.Typed(overflowing(native.Checked2("", func(date, days int64) (int64, error) { return addDays(date, -days) })), date, date, integer))
 	s.Add("+", "A date at a time of day.", commuting(func(date, clock int64) (int64, error) {
-		return within(vector.Timestamp, date*vector.MicrosPerDay+clock)
+		return within(vector.Timestamp, date*civil.MicrosPerDay+clock)
 	}, vector.Timestamp, date, vector.Time)...)
 	s.Add("+", "A date at a time of day.", commuting(func(day time.Time, nanos int64) (time.Time, error) {
 		return day.Add(time.Duration(nanos)), nil
@@ -87,17 +88,17 @@ func shift(moment int64, d vector.Duration) (int64, error) {
 	if d.Nanos != 0 {
 		return 0, errNanos
 	}
-	date, clock := vector.SplitDay(moment)
+	date, clock := civil.SplitDay(moment)
 	if d.Months != 0 {
-		year, month, day := vector.Civil(date)
+		year, month, day := civil.Fields(date)
 		if month += int64(d.Months); day > shortestMonth {
-			day = min(day, vector.DaysInMonth(year, month))
+			day = min(day, civil.DaysInMonth(year, month))
 		}
-		date = vector.DateOf(year, month, day)
+		date = civil.DateOf(year, month, day)
 	}
-	days, rest := vector.SplitDay(d.Micros)
+	days, rest := civil.SplitDay(d.Micros)
 	date += int64(d.Days) + days
-	if moment = date*vector.MicrosPerDay + clock + rest; !allDates.Has(date) || !allMoments.Has(moment) {
+	if moment = date*civil.MicrosPerDay + clock + rest; !allDates.Has(date) || !allMoments.Has(moment) {
 		return 0, function.Overflow("the result", vector.Timestamp)
 	}
 	return moment, nil
@@ -109,7 +110,7 @@ func shiftClock(clock int64, d vector.Duration) (int64, error) {
 	if d.Nanos != 0 {
 		return 0, errNanos
 	}
-	_, clock = vector.SplitDay(clock + d.Micros%vector.MicrosPerDay)
+	_, clock = civil.SplitDay(clock + d.Micros%civil.MicrosPerDay)
 	return clock, nil
 }
 
@@ -117,7 +118,7 @@ func between(a, b int64) vector.Duration {
 	// The distance may need the sign's bit too.
 	sign := 1 - 2*vector.Bit(a < b)
 	distance := uint64(sign * (a - b))
-	return vector.Duration{Days: int32(sign * int64(distance/vector.MicrosPerDay)), Micros: sign * int64(distance%vector.MicrosPerDay)}
+	return vector.Duration{Days: int32(sign * int64(distance/civil.MicrosPerDay)), Micros: sign * int64(distance%civil.MicrosPerDay)}
 }
 
 func checked(d vector.Duration, fits bool) (vector.Duration, error) {
@@ -148,8 +149,8 @@ func carry(large, small, size int64) (_, _ int64) {
 }
 
 func justifyHours(d vector.Duration) (vector.Duration, error) {
-	const nanosPerDay = vector.MicrosPerDay * vector.NanosPerMicro
-	days, nanos := carry(int64(d.Days)+d.Micros/vector.MicrosPerDay, d.Micros%vector.MicrosPerDay*vector.NanosPerMicro+int64(d.Nanos), nanosPerDay)
+	const nanosPerDay = civil.MicrosPerDay * civil.NanosPerMicro
+	days, nanos := carry(int64(d.Days)+d.Micros/civil.MicrosPerDay, d.Micros%civil.MicrosPerDay*civil.NanosPerMicro+int64(d.Nanos), nanosPerDay)
 	justified := vector.DurationOf(time.Duration(nanos))
 	justified.Months, justified.Days = d.Months, int32(days)
 	return checked(justified, vector.Integer.Range().Has(days))
@@ -177,14 +178,14 @@ func age(a, b int64) vector.Duration {
 		d := age(b, a)
 		return vector.Duration{Months: -d.Months, Days: -d.Days, Micros: -d.Micros}
 	}
-	lateDate, lateClock := vector.SplitDay(a)
-	earlyDate, earlyClock := vector.SplitDay(b)
-	lateYear, lateMonth, lateDay := vector.Civil(lateDate)
-	year, month, day := vector.Civil(earlyDate)
-	borrowed, micros := vector.SplitDay(lateClock - earlyClock)
+	lateDate, lateClock := civil.SplitDay(a)
+	earlyDate, earlyClock := civil.SplitDay(b)
+	lateYear, lateMonth, lateDay := civil.Fields(lateDate)
+	year, month, day := civil.Fields(earlyDate)
+	borrowed, micros := civil.SplitDay(lateClock - earlyClock)
 	months, days := 12*(lateYear-year)+lateMonth-month, lateDay-day+borrowed
 	if days < 0 {
-		months, days = months-1, days+vector.DaysInMonth(year, month)
+		months, days = months-1, days+civil.DaysInMonth(year, month)
 	}
 	return vector.Duration{Months: int32(months), Days: int32(days), Micros: micros}
 }

@@ -7,10 +7,12 @@ import (
 	"math"
 	"sync"
 	"time"
+	_ "time/tzdata" // for a host that has no zone files
 
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/internal/library"
 	"github.com/rellab-db/rellab/function/native"
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -63,17 +65,17 @@ func clock(t vector.Type) *function.Scalar {
 }
 
 func makeDate(year, month, day int64) (int64, error) {
-	if !vector.Integer.Range().Has(year) || month < 1 || month > 12 || day < 1 || day > vector.DaysInMonth(year, month) {
+	if !vector.Integer.Range().Has(year) || month < 1 || month > 12 || day < 1 || day > civil.DaysInMonth(year, month) {
 		return 0, fmt.Errorf("there is no date %d-%02d-%02d", year, month, day)
 	}
-	return within(vector.Date, vector.DateOf(year, month, day))
+	return within(vector.Date, civil.DateOf(year, month, day))
 }
 
 func makeTime(hour, minute int64, second float64) (int64, error) {
 	if hour < 0 || hour > 23 || minute < 0 || minute > 59 || !(0 <= second && second <= 60) {
 		return 0, fmt.Errorf("there is no time %d:%02d:%g", hour, minute, second)
 	}
-	return hour*vector.MicrosPerHour + minute*vector.MicrosPerMinute + int64(math.Round(second*vector.MicrosPerSecond)), nil
+	return hour*civil.MicrosPerHour + minute*civil.MicrosPerMinute + int64(math.Round(second*civil.MicrosPerSecond)), nil
 }
 
 func makeTimestamp(args []vector.Value) (vector.Value, error) {
@@ -82,7 +84,7 @@ func makeTimestamp(args []vector.Value) (vector.Value, error) {
 		return vector.Value{}, err
 	}
 	clock, err := makeTime(args[3].Int(), args[4].Int(), args[5].Float())
-	return vector.IntValue(vector.Timestamp, date*vector.MicrosPerDay+clock), err
+	return vector.IntValue(vector.Timestamp, date*civil.MicrosPerDay+clock), err
 }
 
 func fromEpoch(seconds float64) (int64, error) { return fromEpochUnits(seconds, 0) }
@@ -99,9 +101,9 @@ func fromEpochUnits(units float64, precision int64) (int64, error) {
 }
 
 func lastDay(moment int64) (int64, error) {
-	date, _ := vector.SplitDay(moment)
-	year, month, _ := vector.Civil(date)
-	return within(vector.Date, vector.DateOf(year, month+1, 0))
+	date, _ := civil.SplitDay(moment)
+	year, month, _ := civil.Fields(date)
+	return within(vector.Date, civil.DateOf(year, month+1, 0))
 }
 
 // zones keeps the locations that have been loaded, by name.
@@ -137,11 +139,11 @@ func instantIn(name string, shown int64) (int64, error) {
 	}
 	offsetAt := func(instant int64) int64 {
 		_, seconds := time.UnixMicro(instant).In(zone).Zone()
-		return int64(seconds) * vector.MicrosPerSecond
+		return int64(seconds) * civil.MicrosPerSecond
 	}
-	offset := offsetAt(shown + vector.MicrosPerDay)
+	offset := offsetAt(shown + civil.MicrosPerDay)
 	if offsetAt(shown-offset) != offset {
-		offset = offsetAt(shown - vector.MicrosPerDay)
+		offset = offsetAt(shown - civil.MicrosPerDay)
 	}
 	return within(vector.TimestampTZ, shown-offset)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/internal/library"
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -16,7 +17,7 @@ import (
 var errNanos = errors.New("the interval has nanoseconds, which the result cannot hold; cast the time to TIMESTAMP(9) or TIME(9)")
 
 func split(moment time.Time) (micros, nanos int64) {
-	return moment.UnixMicro(), int64(moment.Nanosecond() % vector.NanosPerMicro)
+	return moment.UnixMicro(), int64(moment.Nanosecond() % civil.NanosPerMicro)
 }
 
 func join(micros, nanos int64) time.Time {
@@ -67,9 +68,9 @@ func differenceOfNanos(difference func(a, b int64) vector.Duration) func(a, b ti
 		bMicros, bNanos := split(b)
 		nanos := aNanos - bNanos
 		if aMicros > bMicros && nanos < 0 {
-			aMicros, nanos = aMicros-1, nanos+vector.NanosPerMicro
+			aMicros, nanos = aMicros-1, nanos+civil.NanosPerMicro
 		} else if aMicros < bMicros && nanos > 0 {
-			bMicros, nanos = bMicros-1, nanos-vector.NanosPerMicro
+			bMicros, nanos = bMicros-1, nanos-civil.NanosPerMicro
 		}
 		d := difference(aMicros, bMicros)
 		d.Nanos = int16(nanos)

@@ -9,6 +9,7 @@ import (
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/internal/library"
 	"github.com/rellab-db/rellab/function/native"
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -56,28 +57,28 @@ type part struct {
 }
 
 func yearOf(date int64) int64 {
-	year, _, _ := vector.Civil(date)
+	year, _, _ := civil.Fields(date)
 	return year
 }
 
 func monthOf(date int64) int64 {
-	_, month, _ := vector.Civil(date)
+	_, month, _ := civil.Fields(date)
 	return month
 }
 
 func dayOf(date int64) int64 {
-	_, _, day := vector.Civil(date)
+	_, _, day := civil.Fields(date)
 	return day
 }
 
 // weekday counts from Monday, which is 0.
-func weekday(date int64) int64 { return date + 3 - 7*vector.FloorDiv(date+3, 7) }
+func weekday(date int64) int64 { return date + 3 - 7*civil.FloorDiv(date+3, 7) }
 
 // isoWeek counts a week in the year of its Thursday.
 func isoWeek(date int64) (year, week int64) {
 	thursday := date - weekday(date) + 3
 	year = yearOf(thursday)
-	return year, (thursday-vector.DateOf(year, 1, 1))/7 + 1
+	return year, (thursday-civil.DateOf(year, 1, 1))/7 + 1
 }
 
 func yearPart(years int64, ofYear func(year int64) int64) part {
@@ -91,19 +92,19 @@ func clockPart(micros float64, f func(clock int64) int64) part {
 	return part{ofClock: f, ofInterval: func(d vector.Duration) int64 { return f(d.Micros) }, micros: micros}
 }
 
-func withinMinute(clock int64) int64 { return clock % vector.MicrosPerMinute }
+func withinMinute(clock int64) int64 { return clock % civil.MicrosPerMinute }
 
 var parts = map[string]part{
-	"millennium": yearPart(1000, func(year int64) int64 { return vector.FloorDiv(year+999, 1000) }),
-	"century":    yearPart(100, func(year int64) int64 { return vector.FloorDiv(year+99, 100) }),
-	"decade":     yearPart(10, func(year int64) int64 { return vector.FloorDiv(year, 10) }),
+	"millennium": yearPart(1000, func(year int64) int64 { return civil.FloorDiv(year+999, 1000) }),
+	"century":    yearPart(100, func(year int64) int64 { return civil.FloorDiv(year+99, 100) }),
+	"decade":     yearPart(10, func(year int64) int64 { return civil.FloorDiv(year, 10) }),
 	"year":       {ofDate: yearOf, ofInterval: func(d vector.Duration) int64 { return int64(d.Months / 12) }},
 	"quarter":    {ofDate: func(date int64) int64 { return (monthOf(date) + 2) / 3 }, ofInterval: func(d vector.Duration) int64 { return int64(d.Months%12/3 + 1) }},
 	"month":      {ofDate: monthOf, ofInterval: func(d vector.Duration) int64 { return int64(d.Months % 12) }},
 	"day":        {ofDate: dayOf, ofInterval: func(d vector.Duration) int64 { return int64(d.Days) }},
 	"dow":        {ofDate: func(date int64) int64 { return (weekday(date) + 1) % 7 }},
 	"isodow":     {ofDate: func(date int64) int64 { return weekday(date) + 1 }},
-	"doy":        {ofDate: func(date int64) int64 { return date - vector.DateOf(yearOf(date), 1, 0) }},
+	"doy":        {ofDate: func(date int64) int64 { return date - civil.DateOf(yearOf(date), 1, 0) }},
 	"week": {ofDate: func(date int64) int64 {
 		_, week := isoWeek(date)
 		return week
@@ -112,15 +113,15 @@ var parts = map[string]part{
 		year, _ := isoWeek(date)
 		return year
 	}},
-	"hour":        clockPart(0, func(clock int64) int64 { return clock / vector.MicrosPerHour }),
-	"minute":      clockPart(0, func(clock int64) int64 { return clock / vector.MicrosPerMinute % 60 }),
-	"second":      clockPart(vector.MicrosPerSecond, withinMinute),
+	"hour":        clockPart(0, func(clock int64) int64 { return clock / civil.MicrosPerHour }),
+	"minute":      clockPart(0, func(clock int64) int64 { return clock / civil.MicrosPerMinute % 60 }),
+	"second":      clockPart(civil.MicrosPerSecond, withinMinute),
 	"millisecond": clockPart(1000, withinMinute),
 	"microsecond": clockPart(0, withinMinute),
-	"nanosecond":  clockPart(0, func(clock int64) int64 { return withinMinute(clock) * vector.NanosPerMicro }),
+	"nanosecond":  clockPart(0, func(clock int64) int64 { return withinMinute(clock) * civil.NanosPerMicro }),
 	"epoch": {
-		ofDate: func(date int64) int64 { return date * vector.MicrosPerDay }, ofClock: func(clock int64) int64 { return clock },
-		micros: vector.MicrosPerSecond,
+		ofDate: func(date int64) int64 { return date * civil.MicrosPerDay }, ofClock: func(clock int64) int64 { return clock },
+		micros: civil.MicrosPerSecond,
 	},
 }
 
@@ -134,7 +135,7 @@ func (p *part) ofMoments(values []int64, kind vector.Kind, moments []int64) {
 		case vector.KindTime:
 			date = 0
 		default:
-			date, clock = vector.SplitDay(x)
+			date, clock = civil.SplitDay(x)
 		}
 		var value int64
 		if p.ofDate != nil {
@@ -150,7 +151,7 @@ func (p *part) ofMoments(values []int64, kind vector.Kind, moments []int64) {
 // seconds is an interval's epoch: as in PostgreSQL, a year has 365.25 days and a month 30.
 func seconds(d vector.Duration) float64 {
 	days := 365.25*float64(d.Months/12) + 30*float64(d.Months%12) + float64(d.Days)
-	return 86400*days + (float64(d.Micros)+float64(d.Nanos)/vector.NanosPerMicro)/vector.MicrosPerSecond
+	return 86400*days + (float64(d.Micros)+float64(d.Nanos)/civil.NanosPerMicro)/civil.MicrosPerSecond
 }
 
 // bindPart returns a kernel that reads its last argument, so it serves with and without the field's name before that.
@@ -193,7 +194,7 @@ func bindPart(field, source function.Arg) (*function.Scalar, error) {
 			if nanos := nanosAt(in, row); nanos == 0 {
 				out.Floats()[row] = float64(values[row]) / p.micros
 			} else {
-				out.Floats()[row] = (float64(values[row])*vector.NanosPerMicro + float64(nanos)) / (p.micros * vector.NanosPerMicro)
+				out.Floats()[row] = (float64(values[row])*civil.NanosPerMicro + float64(nanos)) / (p.micros * civil.NanosPerMicro)
 			}
 		}
 		return nil
@@ -206,14 +207,14 @@ type unit struct{ months, micros, origin int64 }
 func unitOf(arg function.Arg) (unit, error) {
 	word, _ := library.Word(arg)
 	d, known := vector.IntervalUnit(word)
-	u := unit{months: int64(d.Months), micros: int64(d.Days)*vector.MicrosPerDay + d.Micros}
+	u := unit{months: int64(d.Months), micros: int64(d.Days)*civil.MicrosPerDay + d.Micros}
 	switch {
 	case !known || d.Nanos != 0:
 		return u, fmt.Errorf("the unit must be a constant such as 'year', 'month', 'week', 'day' or 'hour', not %q", word)
 	case d.Months >= 1200: // centuries start with the year 1
 		u.origin = 12
 	case d.Days == 7: // weeks start on Monday
-		u.origin = -3 * vector.MicrosPerDay
+		u.origin = -3 * civil.MicrosPerDay
 	}
 	return u, nil
 }
@@ -221,18 +222,18 @@ func unitOf(arg function.Arg) (unit, error) {
 // count returns the number of the unit that a moment is in.
 func (u unit) count(moment int64) int64 {
 	if u.months == 0 {
-		return vector.FloorDiv(moment-u.origin, u.micros)
+		return civil.FloorDiv(moment-u.origin, u.micros)
 	}
-	date, _ := vector.SplitDay(moment)
-	year, month, _ := vector.Civil(date)
-	return vector.FloorDiv(12*year+month-1-u.origin, u.months)
+	date, _ := civil.SplitDay(moment)
+	year, month, _ := civil.Fields(date)
+	return civil.FloorDiv(12*year+month-1-u.origin, u.months)
 }
 
 func (u unit) start(count int64) int64 {
 	if u.months == 0 {
 		return u.origin + count*u.micros
 	}
-	return vector.DateOf(0, u.origin+count*u.months+1, 1) * vector.MicrosPerDay
+	return civil.DateOf(0, u.origin+count*u.months+1, 1) * civil.MicrosPerDay
 }
 
 // truncate looks first whether a moment is in the same unit as the one before, as most are in a log.

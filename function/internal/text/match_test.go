@@ -3,7 +3,6 @@ package text
 import (
 	"math/rand/v2"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -16,35 +15,6 @@ func randomText(random *rand.Rand, most int, pieces ...string) string {
 		text.WriteString(pieces[random.IntN(len(pieces))])
 	}
 	return text.String()
-}
-
-func TestBacktrackerAgreesWithRegexp(t *testing.T) {
-	random, sure := rand.New(rand.NewPCG(1, 1)), 0
-	for range 4000 {
-		source := randomText(random, 5, "a", "b", "é", ".", "[^a]", "[ab]", "*", "+", "?", "{1,2}", "(a|ab)", "(b*)", "(.)", "(?:a(b))", "|", "^", "$", "(?i)")
-		re, err := regexpFunction{}.compile(source, "")
-		if err != nil || re.quick == nil {
-			continue
-		}
-		for range 20 {
-			text := randomText(random, 6, "a", "b", "é", "\n", "B")
-			if got, ok := re.quick.find(text); ok && !slices.Equal(got, re.FindStringSubmatchIndex(text)) {
-				t.Fatalf("%q in %q: got %v, want %v", source, text, got, re.FindStringSubmatchIndex(text))
-			}
-			sure++
-		}
-	}
-	if sure < 20_000 {
-		t.Errorf("only %d matches were compared", sure)
-	}
-}
-
-func TestBacktrackerGivesUp(t *testing.T) {
-	re, _ := regexpFunction{}.compile(strings.Repeat("a*", 20)+"b", "")
-	text := strings.Repeat("a", 200)
-	if _, sure := re.quick.find(text); sure || re.first(text) != nil {
-		t.Error("an exponential search must be left to package regexp")
-	}
 }
 
 func TestLikeAgreesWithRegexp(t *testing.T) {

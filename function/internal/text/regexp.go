@@ -14,7 +14,7 @@ import (
 
 func addRegexp(s library.Scalars) {
 	matches := func(re *compiled, text string, _ []vector.Value) vector.Value {
-		return vector.BoolValue(re.matches(text))
+		return vector.BoolValue(re.MatchString(text))
 	}
 	for _, f := range []regexpFunction{
 		{names: "regexp_like regexp_matches ~", doc: "Whether a regular expression, in RE2's syntax, matches anywhere. The flag i ignores case, and n or m makes ^ and $ match at line breaks.", result: vector.Boolean, apply: matches},
@@ -53,24 +53,6 @@ type compiled struct {
 	*regexp.Regexp
 	source, option string
 	global         bool
-	quick          *backtracker
-}
-
-// first returns the positions of the first match and of its groups, which are valid until the next call.
-func (re *compiled) first(text string) []int {
-	if re.quick != nil {
-		if match, sure := re.quick.find(text); sure {
-			return match
-		}
-	}
-	return re.FindStringSubmatchIndex(text)
-}
-
-func (re *compiled) matches(text string) bool {
-	if re.quick == nil {
-		return re.MatchString(text)
-	}
-	return re.first(text) != nil
 }
 
 func (f regexpFunction) bind(args []function.Arg) (*function.Scalar, error) {
@@ -189,8 +171,6 @@ func (f regexpFunction) compile(source, option string) (_ *compiled, err error) 
 	if re.Regexp, err = regexp.Compile(prefix + pattern); err != nil {
 		return nil, fmt.Errorf("bad regular expression %q: %w", source, err)
 	}
-	literal, _ := re.LiteralPrefix()
-	re.quick = newBacktracker(prefix+pattern, literal)
 	return re, nil
 }
 
@@ -223,7 +203,7 @@ func countMatches(re *compiled, text string, _ []vector.Value) vector.Value {
 
 func matchPosition(re *compiled, text string, _ []vector.Value) vector.Value {
 	position := 0
-	if match := re.first(text); match != nil {
+	if match := re.FindStringIndex(text); match != nil {
 		position = utf8.RuneCountInString(text[:match[0]]) + 1
 	}
 	return vector.IntValue(vector.BigInt, int64(position))
@@ -238,15 +218,15 @@ func group(text string, match []int, n int) vector.Value {
 }
 
 func firstMatch(re *compiled, text string, _ []vector.Value) vector.Value {
-	return group(text, re.first(text), 0)
+	return group(text, re.FindStringIndex(text), 0)
 }
 
 func firstGroup(re *compiled, text string, _ []vector.Value) vector.Value {
-	return group(text, re.first(text), min(re.NumSubexp(), 1))
+	return group(text, re.FindStringSubmatchIndex(text), min(re.NumSubexp(), 1))
 }
 
 func groups(re *compiled, text string, _ []vector.Value) vector.Value {
-	match := re.first(text)
+	match := re.FindStringSubmatchIndex(text)
 	if match == nil {
 		return vector.Value{}
 	}
@@ -260,11 +240,13 @@ func groups(re *compiled, text string, _ []vector.Value) vector.Value {
 func replaceMatches(re *compiled, text string, extra []vector.Value) vector.Value {
 	var result strings.Builder
 	replacement, done := extra[0].Text(), 0
-	matches := [][]int{re.first(text)}
-	if matches[0] == nil {
+	most := 1
+	if re.global {
+		most = -1
+	}
+	matches := re.FindAllStringSubmatchIndex(text, most)
+	if matches == nil {
 		return vector.TextValue(text)
-	} else if re.global && (re.quick == nil || !re.quick.anchored) {
-		matches = re.FindAllStringSubmatchIndex(text, -1)
 	}
 	for _, match := range matches {
 		result.WriteString(text[done:match[0]])

@@ -3,6 +3,7 @@ package csv
 import (
 	"encoding/binary"
 
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -125,7 +126,7 @@ func (c *converter) setDates(out []int64, cells gridColumn) {
 			}
 			// Any day that is valid shows the month to have at least so many.
 			if micros, _, ok := parseISOMoment(text); ok {
-				out[row] = micros / vector.MicrosPerDay
+				out[row] = micros / civil.MicrosPerDay
 				month.spelling, month.first, month.days = spelling, int32(out[row])-day+1, max(day, 28)
 				continue
 			}

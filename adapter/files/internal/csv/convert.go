@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/rellab-db/rellab/adapter/internal/datafile"
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -142,7 +143,7 @@ func (c *converter) setUsual(row int, text []byte) bool {
 		}
 		micros, hasClock, ok := parseISOInstant(text)
 		if c.Type.Kind == vector.KindDate {
-			micros, ok = micros/vector.MicrosPerDay, ok && !hasClock
+			micros, ok = micros/civil.MicrosPerDay, ok && !hasClock
 		}
 		c.vector.Ints()[row], c.clock = micros, hasClock
 		return ok && c.layout == dateLayouts[0]

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -164,61 +165,19 @@ func (n *shortNumber) signed() int64 {
 // parseISOMoment reads 2006-01-02, or 2006-01-02 15:04:05 with up to six decimals, as microseconds
 // since 1970. It is [parseMoment] for the usual spelling, and refuses every other.
 func parseISOMoment(text []byte) (micros int64, hasClock, ok bool) {
-	if len(text) < 10 || text[4] != '-' || text[7] != '-' {
-		return 0, false, false
-	}
-	century, year, month, day := twoDigits(text), twoDigits(text[2:]), twoDigits(text[5:]), twoDigits(text[8:])
-	if min(century-1, year, month-1, day-1) < 0 || month > 12 {
-		return 0, false, false
-	}
-	year += 100 * century
-	if day > 28 && int64(day) > vector.DaysInMonth(int64(year), int64(month)) {
-		return 0, false, false
-	}
-	micros = vector.DateOf(int64(year), int64(month), int64(day)) * vector.MicrosPerDay
-	if len(text) == 10 {
-		return micros, false, true
-	}
-	clock, ok := parseISOClock(text[11:])
-	return micros + clock, true, ok && (text[10] == ' ' || text[10] == 'T')
+	m, ok := civil.ParseMoment(view(text), microDigits)
+	return m.Date*civil.MicrosPerDay + m.Micros, m.HasClock, ok && !m.Irregular && !m.HasZone
 }
 
 // parseISOInstant is parseISOMoment for a time that may also end in Z, +01 or +01:00, and is then converted to UTC.
 func parseISOInstant(text []byte) (micros int64, hasClock, ok bool) {
-	const seconds = len("2006-01-02 15:04:05")
-	var hours, minutes int
-	end := len(text)
-	switch isSign := func(at int) bool { return at >= seconds && (text[at] == '+' || text[at] == '-') }; {
-	case end <= seconds:
-	case text[end-1] == 'Z':
-		end--
-	case isSign(end - 3):
-		end, hours = end-3, twoDigits(text[end-2:])
-	case isSign(end-6) && text[end-3] == ':':
-		end, hours, minutes = end-6, twoDigits(text[end-5:]), twoDigits(text[end-2:])
-	}
-	micros, hasClock, ok = parseISOMoment(text[:end])
-	offset := int64(60*hours+minutes) * vector.MicrosPerMinute
-	if offset != 0 && text[end] == '-' {
-		offset = -offset
-	}
-	return micros - offset, hasClock, ok && uint(hours) < 24 && uint(minutes) < 60
+	m, ok := civil.ParseMoment(view(text), microDigits)
+	return m.Date*civil.MicrosPerDay + m.Micros - m.Offset, m.HasClock, ok && !m.Irregular
 }
 
 func parseISOClock(text []byte) (micros int64, ok bool) {
-	if len(text) < 8 || len(text) == 9 || len(text) > 15 || text[2] != ':' || text[5] != ':' {
-		return 0, false
-	}
-	hour, minute, second := twoDigits(text), twoDigits(text[3:]), twoDigits(text[6:])
-	micros = int64(3600*hour+60*minute+second) * 1_000_000
-	if len(text) > 8 {
-		decimals, count := appendDigits(0, text[9:])
-		if text[8] != '.' || 9+count != len(text) {
-			return 0, false
-		}
-		micros += decimals * int64(powersOfTen[6-count])
-	}
-	return micros, min(hour, minute, second) >= 0 && hour < 24 && minute < 60 && second < 60
+	clock, ok := civil.ParseClock(view(text), microDigits)
+	return clock.Micros, ok && !clock.Irregular
 }
 
 // twoDigits returns the number that begins text, or -1.

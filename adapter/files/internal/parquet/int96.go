@@ -11,6 +11,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/rellab-db/rellab/internal/civil"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -69,7 +70,7 @@ func (l *leaf) int96Type() arrow.DataType {
 
 // julianTimestamps converts n values.
 func (l *leaf) julianTimestamps(data []byte, n int) (*vector.Vector, error) {
-	const unixEpoch = 2_440_588 * vector.MicrosPerDay
+	const unixEpoch = 2_440_588 * civil.MicrosPerDay
 	v, valid := vector.New(l.result, n), vector.Timestamp.Range()
 	if l.hasNanos {
 		v.Reset(vector.Wides, n)
@@ -78,9 +79,9 @@ func (l *leaf) julianTimestamps(data []byte, n int) (*vector.Vector, error) {
 		clock, nanos := vector.SplitNanos(vector.Wide(int64(binary.LittleEndian.Uint64(data[12*i:]))))
 		day := int64(int32(binary.LittleEndian.Uint32(data[12*i+8:])))
 		// Spark lets the microseconds since the first Julian day wrap around, for years after 287,000. They wrap back here.
-		micros := day*vector.MicrosPerDay + clock - unixEpoch
+		micros := day*civil.MicrosPerDay + clock - unixEpoch
 		switch {
-		case max(day, -day) > math.MaxInt64/vector.MicrosPerDay || !valid.Has(micros):
+		case max(day, -day) > math.MaxInt64/civil.MicrosPerDay || !valid.Has(micros):
 			return nil, l.outOfRange()
 		case l.hasNanos:
 			v.Wides()[i] = vector.JoinNanos(micros, nanos)

@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/civil"
 	at "github.com/rellab-db/rellab/internal/testing/adaptertest"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -158,8 +159,8 @@ func TestInt96(t *testing.T) {
 	at.Fails(t, err, `"b"`, "has nanoseconds")
 
 	wrapped := int64(9_089_380_393_200_000_000) // as Spark counts a moment in the year 290,000
-	wrapped += epoch * vector.MicrosPerDay
-	got, err = at.Dump(Open(craft(t, 1, columns[:1], nil, storedLeaf{values: stamp(int32(wrapped/vector.MicrosPerDay), wrapped%vector.MicrosPerDay*1000)})))
+	wrapped += epoch * civil.MicrosPerDay
+	got, err = at.Dump(Open(craft(t, 1, columns[:1], nil, storedLeaf{values: stamp(int32(wrapped/civil.MicrosPerDay), wrapped%civil.MicrosPerDay*1000)})))
 	at.Must(t, err)
 	at.Equal(t, got, "a TIMESTAMPTZ\n290000-12-30 23:00:00+00\n")
 }

@@ -1,7 +1,9 @@
-package vector
+// Package civil has the Gregorian calendar, on days and microseconds since 1970, and reads dates and times in ISO 8601.
+package civil
 
 // The units of timestamps and intervals.
 const (
+	NanosPerMicro   = 1000
 	MicrosPerSecond = 1_000_000
 	MicrosPerMinute = 60 * MicrosPerSecond
 	MicrosPerHour   = 60 * MicrosPerMinute
@@ -35,14 +37,14 @@ func DateOf(year, month, day int64) int64 {
 	return int64(days) + day - 1 - earlierEras*daysPerEra - daysBefore1970
 }
 
-// Civil undoes DateOf. Counted in quarters of a day, all centuries are equally long, and so are all years within one.
-func Civil(date int64) (year, month, day int64) {
+// Fields undoes DateOf. Counted in quarters of a day, all centuries are equally long, and so are all years within one.
+func Fields(date int64) (year, month, day int64) {
 	const quartersPerYear = 4*365 + 1
 	quarters := 4*uint64(date+earlierEras*daysPerEra+daysBefore1970) + 3
 	century, inCentury := quarters/daysPerEra, uint32(quarters%daysPerEra)|3
 	yearOfCentury, dayOfYear := inCentury/quartersPerYear, inCentury%quartersPerYear/4
 	sinceMarch := (5*dayOfYear + 2) / 153
-	nextYear := Bit(sinceMarch >= 10)
+	nextYear := int64(sinceMarch / 10) // January and February come last.
 	year = 100*int64(century) + int64(yearOfCentury) + nextYear - 400*earlierEras
 	return year, int64(sinceMarch) + 3 - 12*nextYear, int64(dayOfYear - (153*sinceMarch+2)/5 + 1)
 }
