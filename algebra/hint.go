@@ -3,6 +3,8 @@ package algebra
 import (
 	"slices"
 	"strings"
+
+	"github.com/rellab-db/rellab/internal/slice"
 )
 
 // Hint tells the optimizer something about the join of some tables. It changes no rows.
@@ -40,7 +42,7 @@ func HintsOf(trees ...Rel) (hints []*Hint) {
 	for _, tree := range trees {
 		Walk(tree, visit)
 	}
-	slices.SortStableFunc(hints, func(a, b *Hint) int { return len(a.Tables) - len(b.Tables) })
+	slice.Sort(hints, func(a, b *Hint) int { return len(a.Tables) - len(b.Tables) })
 	return hints
 }
 

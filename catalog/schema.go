@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/rellab-db/rellab/internal/slice"
 )
 
 // Schema is a namespace of tables, views and other schemas. It is safe for
@@ -170,6 +172,6 @@ func (s *Schema) Entries() []Entry {
 	for _, entries := range s.entries {
 		all = append(all, entries...)
 	}
-	slices.SortFunc(all, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	slice.Sort(all, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	return all
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -140,7 +141,7 @@ func chooseKeys(all *vector.Chunk, counts []*frequencies, budget int) (unique in
 			keys = append(keys, i)
 		}
 	}
-	slices.SortStableFunc(keys, func(a, b int) int { return cmp.Compare(counts[b].distinct, counts[a].distinct) })
+	slice.Sort(keys, func(a, b int) int { return cmp.Compare(counts[b].distinct, counts[a].distinct) })
 	return unique, keys[:min(len(keys), budget/bytesForEachKey)]
 }
 

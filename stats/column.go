@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -60,7 +61,7 @@ func summarize(sample *vector.Vector, bounds vector.Bounds, whole bool, buckets 
 			c.Frequent = append(c.Frequent, Frequency{values[from], float64(to-from) / float64(sample.Len)})
 		}
 	}
-	slices.SortStableFunc(c.Frequent, func(a, b Frequency) int { return cmp.Compare(b.Share, a.Share) })
+	slice.Sort(c.Frequent, func(a, b Frequency) int { return cmp.Compare(b.Share, a.Share) })
 	mostFrequent := (buckets + 1) / 2
 	c.moreFrequent = len(c.Frequent) >= mostFrequent
 	c.Frequent = slices.Clone(c.Frequent[:min(len(c.Frequent), mostFrequent)])

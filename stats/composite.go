@@ -8,6 +8,7 @@ import (
 	"weak"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -43,7 +44,7 @@ func (e *estimator) corrections(inputs []algebra.Rel, classes [][]member) []corr
 			corrections = append(corrections, correction{pair, e.correlation(parts, rows)})
 		}
 	}
-	slices.SortFunc(corrections, func(a, b correction) int {
+	slice.Sort(corrections, func(a, b correction) int {
 		return cmp.Or(cmp.Compare(b.value, a.value), slices.Compare(a.inputs[:], b.inputs[:]))
 	})
 	return corrections
@@ -77,7 +78,7 @@ func (e *estimator) measuredCorrelation(parts []keyPart, rows float64) float64 {
 	if tables[1].Rows > tables[0].Rows {
 		first = 1
 	}
-	slices.SortFunc(parts, func(a, b keyPart) int { return a[first].position - b[first].position })
+	slice.Sort(parts, func(a, b keyPart) int { return a[first].position - b[first].position })
 	var positions [2][]int
 	independent := 0.0
 	for _, part := range parts {

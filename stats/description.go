@@ -3,9 +3,9 @@ package stats
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -127,7 +127,7 @@ func (d ColumnDescription) summary(t vector.Type, rows int) (*Column, error) {
 		}
 		c.Frequent = append(c.Frequent, Frequency{value, frequent.Share})
 	}
-	slices.SortStableFunc(c.Frequent, func(a, b Frequency) int { return cmp.Compare(b.Share, a.Share) })
+	slice.Sort(c.Frequent, func(a, b Frequency) int { return cmp.Compare(b.Share, a.Share) })
 	return c, nil
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 )
 
 // JoinEstimator is an estimator that can answer for the many joins of some inputs
@@ -127,7 +128,7 @@ func (e *estimator) members(inputs []algebra.Rel, class []*algebra.Column) []mem
 		input := slices.IndexFunc(inputs, func(r algebra.Rel) bool { return r.Props().Cols.Has(c.ID) })
 		members[i] = member{profile: e.profile(inputs[input], c), input: input}
 	}
-	slices.SortStableFunc(members, func(a, b member) int {
+	slice.Sort(members, func(a, b member) int {
 		return cmp.Or(cmp.Compare(a.domain, b.domain), cmp.Compare(a.distinct, b.distinct))
 	})
 	for i := range members {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/slice"
 )
 
 // skewedJoins corrects the formulas for the keys whose rows are not spread evenly over their values.
@@ -61,7 +62,7 @@ func (e *estimator) skewedJoins(g *joinGraph, inputs []algebra.Rel) *skewedJoins
 	if len(s.classes) == 0 || s.inputs.Len() > mostInputs {
 		return nil
 	}
-	slices.SortStableFunc(s.classes, func(a, b skewedClass) int { return cmp.Compare(b.fanOut, a.fanOut) })
+	slice.Sort(s.classes, func(a, b skewedClass) int { return cmp.Compare(b.fanOut, a.fanOut) })
 	s.known = make(map[InputSet]float64)
 	return s
 }
@@ -186,7 +187,7 @@ func (w *walk) join(class, from int) keyRows {
 	}
 	w.formula += matching(w.graph.classes[w.classes[class].index], &present)
 	// Unique keys come last, so that they are looked up for the values that the rest have.
-	slices.SortStableFunc(sides, func(a, b keyRows) int { return cmp.Compare(a.uniqueRate, b.uniqueRate) })
+	slice.Sort(sides, func(a, b keyRows) int { return cmp.Compare(a.uniqueRate, b.uniqueRate) })
 	joined := sides[0]
 	for _, side := range sides[1:] {
 		joined = joined.join(side)

@@ -137,7 +137,7 @@ func (t *textbook) Joins(inputs []algebra.Rel, where algebra.Conjuncts) func(Inp
 		for i, c := range class {
 			members[i] = member{profile: s.of(c), input: inputsRead(inputs, c.Cols()).First()}
 		}
-		slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(a.distinct, b.distinct) })
+		slice.Sort(members, func(a, b member) int { return cmp.Compare(a.distinct, b.distinct) })
 		for i := range members {
 			members[i].matches = slices.Repeat([]float64{-logarithm(members[i].distinct)}, i)
 		}

@@ -1,7 +1,10 @@
 // Package slice has what the standard package slices lacks.
 package slice
 
-import "strings"
+import (
+	"sort"
+	"strings"
+)
 
 // Map returns what f gives for each item, or nil if items is nil.
 func Map[From, To any](items []From, f func(From) To) []To {
@@ -30,4 +33,11 @@ func Partition[S ~[]T, T any](items S, test func(T) bool) (chosen, rest S) {
 		}
 	}
 	return chosen, rest
+}
+
+// Sort is slices.SortStableFunc for a few items. That is compiled anew for each type of item, which adds some 20 kB to a program.
+func Sort[T any](items []T, compare func(a, b T) int) {
+	if len(items) > 1 {
+		sort.SliceStable(items, func(i, j int) bool { return compare(items[i], items[j]) < 0 })
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/cost"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/stats"
 )
 
@@ -165,7 +166,7 @@ func (g *Graph) addClass(columns []*algebra.Column) (equalities algebra.Conjunct
 			members = append(members, member{c, owner})
 		}
 	}
-	slices.SortStableFunc(members, func(a, b member) int {
+	slice.Sort(members, func(a, b member) int {
 		return cmp.Compare(g.costs.Rows(g.leaves[b.owner]), g.costs.Rows(g.leaves[a.owner]))
 	})
 	var k class

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/stats"
 )
 
@@ -111,7 +112,7 @@ func (t tree) below(leaf, parent int) []run {
 		}
 		runs = append(append(runs, head), rest...)
 	}
-	slices.SortStableFunc(runs, byRank)
+	slice.Sort(runs, byRank)
 	return runs
 }
 

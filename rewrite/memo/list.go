@@ -2,9 +2,9 @@ package memo
 
 import (
 	"cmp"
-	"slices"
 
 	. "github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/slice"
 )
 
 // Plans returns up to most of the equivalent plans, the cheapest first. They are
@@ -20,7 +20,7 @@ func (m *Memo) Plans(most int) []Plan {
 			plans = append(plans, Plan{r, l.costs.Of(r)})
 		}
 	}
-	slices.SortStableFunc(plans, func(a, b Plan) int { return cmp.Compare(a.Cost.Total(), b.Cost.Total()) })
+	slice.Sort(plans, func(a, b Plan) int { return cmp.Compare(a.Cost.Total(), b.Cost.Total()) })
 	return plans[:min(len(plans), most)]
 }
 
@@ -47,7 +47,7 @@ func (l *lister) list(g *group) []Rel {
 			}
 		})
 	}
-	slices.SortStableFunc(plans, func(a, b Rel) int { return cmp.Compare(l.costs.Of(a).Total(), l.costs.Of(b).Total()) })
+	slice.Sort(plans, func(a, b Rel) int { return cmp.Compare(l.costs.Of(a).Total(), l.costs.Of(b).Total()) })
 	l.lists[g] = plans[:min(len(plans), l.most)]
 	return l.lists[g]
 }

@@ -6,6 +6,7 @@ import (
 
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -134,7 +135,7 @@ func canonical(r Rel, inputs []Rel) Rel {
 				spec.On[i] = Compare(function.OpEq, b, a)
 			}
 		}
-		slices.SortFunc(spec.On, func(a, b Expr) int { return cmp.Compare(a.Hash(), b.Hash()) })
+		slice.Sort(spec.On, func(a, b Expr) int { return cmp.Compare(a.Hash(), b.Hash()) })
 	}
 	return NewJoin(spec, inputs[0], inputs[1])
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	. "github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -82,7 +83,7 @@ func (r reduction) eliminate(tree Rel, read ColSet) *factor {
 	}
 	e := &elimination{reduction: r, read: read}
 	e.classes, e.pending = where.Classes(cols)
-	slices.SortStableFunc(inputs, func(a, b Rel) int { return cmp.Compare(r.context.Costs.Rows(a), r.context.Costs.Rows(b)) })
+	slice.Sort(inputs, func(a, b Rel) int { return cmp.Compare(r.context.Costs.Rows(a), r.context.Costs.Rows(b)) })
 	root := len(inputs) - 1
 	for i, input := range inputs {
 		f := r.reduce(input, read.Union(where.Cols()))
