@@ -36,6 +36,8 @@ type column struct {
 	inferred bool
 	// merges is set if read may make two different values equal, and opaque if the database's functions would misread a value.
 	merges, opaque bool
+	// tooWide is set if its numbers have more digits than a DECIMAL holds. A query that reads it fails.
+	tooWide bool
 }
 
 // entry is a name in a database, and the latest description of the table that has it.

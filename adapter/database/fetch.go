@@ -78,6 +78,9 @@ func (d *database) result(name, text string, fields []vector.Field, tables []*ta
 				} else if !fresh {
 					return freshness.Stale(u.remote.table)
 				}
+				if err := u.checkReadable(); err != nil {
+					return err
+				}
 			}
 			return s.each(ctx, text, nil, func() error {
 				for i, field := range fields {
@@ -89,6 +92,17 @@ func (d *database) result(name, text string, fields []vector.Field, tables []*ta
 			}, targets...)
 		})
 	})
+}
+
+// checkReadable refuses a column whose numbers no type holds.
+func (u use) checkReadable() error {
+	for _, position := range u.positions {
+		if c := u.columns[position]; c.tooWide {
+			return fmt.Errorf("table %s, column %s: its numbers need more than %d digits; round it, or cast it to text, in a view in the database",
+				u.remote.table, c.Name, vector.MaxPrecision)
+		}
+	}
+	return nil
 }
 
 // fetched is the source of a plan that the database runs.

@@ -132,19 +132,17 @@ func postgresColumn(typeName string, collated bool) (c column) {
 }
 
 // inferInPostgres gives each NUMERIC that has no precision, or too great a one, the digits that its values have now.
-// Zeros at their end are left out if there is no room for them. If no DECIMAL holds the rest, it is text.
+// Zeros at their end are left out if there is no room for them. If no DECIMAL holds the rest, the column cannot be read.
+// NaN and the infinities are left out of the count, and are an error when they are fetched.
 func inferInPostgres(ctx context.Context, s *session, e *entry, columns []*column) error {
 	const roomyPrecision = 28 // leaves ten digits for sums
-	digits := make([]struct {
-		scale, whole sql.NullInt64
-		unusual      sql.NullBool
-	}, len(columns))
+	digits := make([]struct{ scale, whole sql.NullInt64 }, len(columns))
 	var aggregates []string
 	var targets []any
 	for i, c := range columns {
 		// NaN and the infinities have no scale.
-		aggregates = append(aggregates, fmt.Sprintf("max(scale(%[1]s)), length(CAST(trunc(max(abs(%[1]s))) AS text)), scale(max(abs(%[1]s))) IS NULL AND count(%[1]s) > 0", e.dialect().Quote(c.Name)))
-		targets = append(targets, &digits[i].scale, &digits[i].whole, &digits[i].unusual)
+		aggregates = append(aggregates, fmt.Sprintf("max(scale(%[1]s)), length(CAST(trunc(max(abs(%[1]s)) FILTER (WHERE scale(%[1]s) >= 0)) AS text))", e.dialect().Quote(c.Name)))
+		targets = append(targets, &digits[i].scale, &digits[i].whole)
 	}
 	if err := e.scan(ctx, s, aggregates, targets); err != nil {
 		return err
@@ -157,8 +155,9 @@ func inferInPostgres(ctx context.Context, s *session, e *entry, columns []*colum
 				return err
 			}
 		}
-		if precision := int(d.scale.Int64 + d.whole.Int64); d.unusual.Bool || precision > vector.MaxPrecision {
-			c.read = asText
+		if precision := int(d.scale.Int64 + d.whole.Int64); precision > vector.MaxPrecision {
+			// As text, its values would sort and compare wrongly. As a DOUBLE, it lets a query be planned and then refused.
+			c.Type, c.tooWide = vector.Double, true
 		} else {
 			c.Type = vector.Decimal(max(precision, roomyPrecision), int(d.scale.Int64))
 		}
