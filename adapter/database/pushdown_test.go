@@ -3,6 +3,7 @@
 package database_test
 
 import (
+	"database/sql"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -164,22 +165,40 @@ func TestTranslationsGiveTheSameRowsInPostgres(t *testing.T) {
 		"to_timestamp('2020-01-01 ' || length(d || ''), 'YYYY-MM-DD HH24')", "d || ''", "date_part('century', d)", "make_date(year(d), 1, 1)",
 		"CAST(at AS TIMESTAMP(0))", "CAST(at AS TIME(0))", "CAST(CAST(n AS DOUBLE) * 0.1 AS NUMERIC)", "CAST(n AS DECIMAL(38,0)) * 10000000000000000000000000000000000000 > 0.05",
 		"round(f, 2)", "div(n, 8, 2)", "avg(n) OVER ()", "now() > at", "current_date > d",
+		"current_date = CAST(now() AS DATE)", "localtimestamp = CAST(now() AS TIMESTAMP)", "localtime = CAST(now() AS TIME)",
 	} {
-		query := "SELECT " + value + " AS v FROM t"
-		want, err := testrows.Sorted(t.Context(), db, query)
-		if err != nil {
-			t.Fatal(err)
-		}
-		plan, _ := db.SQL(query).Build() // It has just run.
-		text, err := db.Translate(t.Context(), db.SQL(query), sqltext.Postgres)
-		if err == nil {
-			err = db.RegisterTable(database.Query("translated", server, text, algebra.Fields(plan.Props().Output)))
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got, err := testrows.Sorted(t.Context(), db, "TABLE translated"); got != want {
-			t.Errorf("%s\n got %s (%v)\nwant %s", text, got, err, want)
-		}
+		checkTranslation(t, db, server, sqltext.Postgres, "SELECT "+value+" AS v FROM t")
+	}
+}
+
+func TestTranslationsReadTheClockInSQLite(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "clock.db")
+	server := fill(t, "sqlite", path, "CREATE TABLE t (at TIMESTAMP); INSERT INTO t VALUES ('2001-02-03 04:05:06'), ('2999-01-01 00:00:00'), (NULL)")
+	db := open(t, path)
+	for _, value := range []string{
+		"at < now()", "at > now() - INTERVAL '1' DAY", "CAST(at AS DATE) < now()", "year(now()) > year(at)", "now() > '2020-01-01 00:00+02'",
+		"CAST(now() AS DATE) = current_date", "at = TIMESTAMPTZ '2001-02-03 06:05:06+02'",
+	} {
+		checkTranslation(t, db, server, sqltext.SQLite, "SELECT "+value+" AS v FROM t")
+	}
+}
+
+// checkTranslation compares a query's rows with those that the server gives for its translation.
+func checkTranslation(t *testing.T, db *rellab.DB, server *sql.DB, dialect *sqltext.Dialect, query string) {
+	t.Helper()
+	want, err := testrows.Sorted(t.Context(), db, query)
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan, _ := db.SQL(query).Build() // It has just run.
+	text, err := db.Translate(t.Context(), db.SQL(query), dialect)
+	if err == nil {
+		err = db.RegisterTable(database.Query("translated", server, text, algebra.Fields(plan.Props().Output)))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := testrows.Sorted(t.Context(), db, "TABLE translated"); got != want {
+		t.Errorf("%s\n got %s (%v)\nwant %s", text, got, err, want)
 	}
 }

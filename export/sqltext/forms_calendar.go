@@ -121,11 +121,12 @@ var calendarForms = []form{
 	{"to_timestamp(text, text)", postgres, "CAST(to_timestamp($1, $2) AS TIMESTAMP) AT TIME ZONE 'UTC'"},
 	{"to_char to_date timezone(any, any)", postgres, "$N($1, $2)"},
 
-	{"now()", all &^ sqlite, "current_timestamp"},
+	// The clock is read in UTC, whatever the session's time zone. SQLite's always is.
+	{"now()", all, "current_timestamp"},
 	{"localtimestamp()", sqlite, "current_timestamp"},
 	{"localtimestamp()", spark, "localtimestamp()"},
-	{"localtimestamp()", all, "localtimestamp"},
+	{"localtimestamp()", flink, "localtimestamp"},
+	{"localtimestamp current_date current_time()", convertsZones, "CAST(current_timestamp AT TIME ZONE 'UTC' AS $T)"},
 	{"current_date()", all, "current_date"},
 	{"current_time()", sqlite, "current_time"},
-	{"current_time()", postgres | duckdb | trino, "localtime"},
 }

@@ -114,13 +114,14 @@ var castForms = newForms([]form{
 	{"cast(text) number|boolean|date|timestamp|time", postgres | duckdb | spark | flink, "CAST($1 AS $T)"},
 	{"cast(text) number|date|timestamp|time", trino, "CAST(trim($1) AS $T)"},
 
-	{"cast(date) timestamp", sqlite, "$1 || ' 00:00:00'"},
-	{"cast(timestamp) timestamp", sqlite, "$1"},
+	// SQLite has no time zones, so an instant is the text of its time in UTC.
+	{"cast(date) timestamp|timestamptz", sqlite, "$1 || ' 00:00:00'"},
+	{"cast(timestamp|timestamptz) timestamp|timestamptz", sqlite, "$1"},
 	{"cast(time) time", sqlite, "$1"},
 	{"cast(time) time", trino, "CAST($1 AS $T)"},
 	{"cast(timestamptz) timestamptz", trino | flink, "CAST($1 AS $T)"},
-	{"cast(timestamp) date", sqlite, "substr($1, 1, 10)"},
-	{"cast(timestamp) time", sqlite, "substr($1, 12)"},
+	{"cast(timestamp|timestamptz) date", sqlite, "substr($1, 1, 10)"},
+	{"cast(timestamp|timestamptz) time", sqlite, "substr($1, 12)"},
 	{"cast(timestamp|timestamptz) date", flink, flinkDate},
 	{"cast(timestamptz) date|time|timestamp", convertsZones, "CAST($1 AT TIME ZONE 'UTC' AS $T)"},
 	{"cast(date|timestamp) timestamptz", postgres | duckdb, "CAST(CAST($1 AS TIMESTAMP) AT TIME ZONE 'UTC' AS $T)"},

@@ -86,19 +86,19 @@ func (w *writer) unusualFloat(v vector.Value) term {
 
 // moment writes a date, a time or a timestamp.
 func (w *writer) moment(v vector.Value) string {
-	t, name := v.Type, w.typeName(v.Type)
+	t := v.Type
 	if t.Kind != vector.KindTime && t.Kind != vector.KindStruct && (v.Time().Year() < 1 || v.Time().Year() > 9999) {
 		w.refuse("a date outside the years 1 to 9999")
 	}
 	switch text := "'" + v.String() + "'"; {
-	case w.is(sqlite):
-		return text
+	case w.is(sqlite) && t.Kind != vector.KindStruct:
+		return strings.Replace(text, "+00", "", 1)
 	case t.Kind == vector.KindTimestampTZ && w.is(flink):
 		return w.castTo("TIMESTAMP "+strings.Replace(text, "+00", "", 1), t).text
 	case t.Kind == vector.KindTimestampTZ && w.is(trino):
 		return "TIMESTAMP " + strings.Replace(text, "+00", " UTC", 1)
 	default:
-		name, _, _ = strings.Cut(name, "(")
+		name, _, _ := strings.Cut(w.typeName(t), "(")
 		return name + " " + text
 	}
 }
