@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/vector"
 )
 
 // Join is what the cost of a join depends on. Join ordering fills one in without building a plan.
@@ -109,7 +108,7 @@ func Inequality(conjunct algebra.Expr) (a, b algebra.ColSet, ok bool) {
 	}
 	t := call.Args[0].Type()
 	a, b = call.Args[0].Cols(), call.Args[1].Cols()
-	return a, b, (t.IsFloat() || t.IsBytes() || t.Layout() == vector.Ints) && !a.IsEmpty() && !b.IsEmpty()
+	return a, b, algebra.IsRangeSearchable(t) && !a.IsEmpty() && !b.IsEmpty()
 }
 
 // CanBuildLeft reports whether the executor can hold a join's left input. It finds a

@@ -8,63 +8,87 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
-	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vecexec/internal/aggregation"
+	"github.com/rellab-db/rellab/vecexec/internal/join"
+	"github.com/rellab-db/rellab/vecexec/internal/memory"
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
+	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
+	"github.com/rellab-db/rellab/vecexec/internal/spill"
+	"github.com/rellab-db/rellab/vecexec/internal/window"
 	"github.com/rellab-db/rellab/vector"
 )
 
-// executor is one run of a plan. Only the thread that walks the plan changes it.
+// executor is one run of a plan. It dispatches on operators, and holds what links the parts of a plan:
+// snapshots, materialized CTEs and work tables. Only the thread that walks the plan changes it.
 type executor struct {
-	team    parallel.Team
+	runtime *pipeline.Runtime
+	spills  *spill.Manager
+	joins   *join.Executor
 	profile *Profile
-	memory  *Memory
-	budget  eval.Budget
-	restart restart
 
 	snapshots map[*catalog.Table]*vector.Chunk
-	// largest is the most rows that any table has.
-	largest int
-	shared  map[*algebra.Shared]*hoard
-	work    map[*algebra.WorkTable]*vector.Chunk
-	// builds keeps the build sides that stay the same while a recursion or a dependent join repeats a plan.
-	builds  map[*algebra.Join]*buildSide
-	spilled atomic.Int64
-	intake  func() intake
-	// limits has the most rows that are wanted of what is right below a limit. Scans and aggregates heed it.
+	// largestTable is the number of rows of the largest table.
+	largestTable int
+	ctes         map[*algebra.Shared]*materializedCTE
+	work         map[*algebra.WorkTable]*vector.Chunk
+	// limits has, for an operator right below a LIMIT, the most rows that are needed. Scans and aggregates stop there.
 	limits map[algebra.Rel]int64
-	// streams is set while the plan runs on the rows of streams, a few at a time.
-	streams bool
-	// readsLive is set if the plan scans a source that can be read only once.
+	// readsLive is set if the plan scans a source that can be read only once, and liveRows counts the copies of such sources.
 	readsLive bool
+	liveRows  []*memory.Account
+
+	spilled   atomic.Int64
+	inputSize func() inputSize
 }
 
 func newExecutor(team parallel.Team, plan algebra.Rel, options Options) *executor {
+	pool := cmp.Or(options.Memory, new(Memory)).pool()
+	pool.ApplyProcessLimits()
 	e := &executor{
-		team: team, profile: options.Profile, memory: cmp.Or(options.Memory, new(Memory)),
-		snapshots: make(map[*catalog.Table]*vector.Chunk), shared: make(map[*algebra.Shared]*hoard),
-		limits: make(map[algebra.Rel]int64), intake: sync.OnceValue(func() intake { return intakeOf(plan) }),
+		runtime:   pipeline.NewRuntime(team, pool),
+		profile:   options.Profile,
+		snapshots: make(map[*catalog.Table]*vector.Chunk),
+		ctes:      make(map[*algebra.Shared]*materializedCTE),
+		work:      make(map[*algebra.WorkTable]*vector.Chunk),
+		limits:    make(map[algebra.Rel]int64),
+		inputSize: sync.OnceValue(func() inputSize { return inputSizeOf(plan) }),
 	}
-	e.memory.heedProcessLimits()
-	e.budget = e.newBudget()
-	if algebra.Walk(plan, e.snapshot); e.readsLive || plan.Props().Streams {
-		e.restart.forbid()
+	algebra.Walk(plan, e.snapshot)
+	if e.readsLive || plan.Props().Streams {
+		e.runtime.ForbidRestart()
 	}
+	e.spills = spill.NewManager(e.runtime, e.checkSpilled)
+	e.joins = &join.Executor{Runtime: e.runtime, Spills: e.spills, Inputs: e, LargestTable: e.largestTable, Profiled: e.profile != nil}
 	return e
+}
+
+// runTables runs a plan that has no streams, and passes its rows to emit.
+func (e *executor) runTables(plan algebra.Rel, emit func(*vector.Chunk) error) error {
+	if err := e.materializeLiveTables(plan); err != nil {
+		return err
+	}
+	run := func(emit func(*vector.Chunk) error) error {
+		return e.runtime.RunInOrder(e, plan, plan.Props().Output, emit)
+	}
+	return e.runtime.RunWithRestarts(run, e.reset, emit)
 }
 
 // close frees what lasts until the end of the query.
 func (e *executor) close() {
-	for _, shared := range e.shared {
-		if shared != nil {
-			shared.close()
+	for _, cte := range e.ctes {
+		if cte != nil {
+			cte.rows.Close()
 		}
+	}
+	for _, account := range e.liveRows {
+		account.Release()
 	}
 }
 
-// forget undoes a run that has failed, so that another can start on the same snapshots.
-func (e *executor) forget() {
+// reset undoes a run that has failed, so that another can start on the same snapshots.
+func (e *executor) reset() {
 	e.close()
-	clear(e.shared)
+	clear(e.ctes)
 	e.spilled.Store(0)
 	if e.profile != nil {
 		clear(e.profile.records)
@@ -76,41 +100,31 @@ func (e *executor) snapshot(r algebra.Rel) {
 	switch r := r.(type) {
 	case *algebra.Scan:
 		if source, ok := r.Table.Source.(catalog.Resident); !ok {
-			e.largest, e.readsLive = max(e.largest, 1<<20), e.readsLive || catalog.IsLive(r.Table.Source)
+			e.largestTable, e.readsLive = max(e.largestTable, 1<<20), e.readsLive || catalog.IsLive(r.Table.Source)
 		} else if e.snapshots[r.Table] == nil {
 			e.snapshots[r.Table] = source.Snapshot()
-			e.largest = max(e.largest, e.snapshots[r.Table].Len)
+			e.largestTable = max(e.largestTable, e.snapshots[r.Table].Len)
 		}
 	case *algebra.SharedScan:
-		if _, seen := e.shared[r.Shared]; !seen {
-			e.shared[r.Shared] = nil
+		if _, seen := e.ctes[r.Shared]; !seen {
+			e.ctes[r.Shared] = nil
 			algebra.Walk(r.Shared.Plan, e.snapshot)
 		}
 	}
 }
 
-// demand is what the operators above want of a relation.
-type demand struct {
-	// cols is the columns that they read.
-	cols algebra.ColSet
-	// where must be applied to the rows. Passing it down lets a scan fuse it.
-	where algebra.Conjuncts
-	// filters may be applied: the rows that they drop would be dropped anyway.
-	filters []runtimeFilter
-}
-
-// run pushes the rows of r to out.
-func (e *executor) run(r algebra.Rel, d demand, out output) error {
-	d.cols = d.cols.Intersect(r.Props().Cols)
+// Run pushes the rows of r to out.
+func (e *executor) Run(r algebra.Rel, d pipeline.Demand, out pipeline.Output) error {
+	d.Cols = d.Cols.Intersect(r.Props().Cols)
 	if e.profile != nil {
-		d, out = e.applyHere(d, algebra.ColSet{}, out)
-		measure, done := e.profile.measuring(r, e.team.Threads)
+		d, out = e.runtime.ApplyHere(d, algebra.ColSet{}, out)
+		measure, done := e.profile.measuring(r, e.runtime.Team().Threads)
 		defer done()
-		out = out.after(measure)
+		out = out.After(measure)
 	}
-	if e.hasSmallBatches() {
-		d, out = e.applyHere(d, r.Props().Cols, out)
-		out = out.after(e.inSmallBatches)
+	if e.runtime.HasSmallBatches() {
+		d, out = e.runtime.ApplyHere(d, r.Props().Cols, out)
+		out = out.After(e.runtime.SplitBatches)
 	}
 	switch r := r.(type) {
 	case *algebra.Scan:
@@ -118,40 +132,59 @@ func (e *executor) run(r algebra.Rel, d demand, out output) error {
 	case *algebra.Values:
 		return e.values(r, d, out)
 	case *algebra.Filter:
-		if len(d.where) > 0 { // a filter below may guard one above
-			d, out = e.applyHere(d, r.Props().Cols, out)
+		if len(d.Where) > 0 { // a filter below may guard one above
+			d, out = e.runtime.ApplyHere(d, r.Props().Cols, out)
 		}
-		return e.run(r.Input, demand{d.cols, r.Where, d.filters}, out)
+		return e.Run(r.Input, pipeline.Demand{Cols: d.Cols, Where: r.Where, Filters: d.Filters}, out)
 	case *algebra.Project:
 		return e.project(r, d, out)
 	case *algebra.Join:
 		return e.join(r, d, out)
 	case *algebra.Aggregate:
-		return e.aggregate(r, d, out)
+		return aggregation.Executor{Runtime: e.runtime, Spills: e.spills, Inputs: e, Resident: e.resident}.Run(r, e.limits[r], d, out)
 	case *algebra.Sort:
 		return e.sort(r, d, out)
 	case *algebra.SetOp:
 		return e.setOp(r, d, out)
 	case *algebra.Window:
-		return e.window(r, d, out)
+		return window.Executor{Runtime: e.runtime, Spills: e.spills, Inputs: e}.Run(r, d, out)
 	case *algebra.Expand:
 		return e.expand(r, d, out)
 	case *algebra.TimeWindow:
-		return e.timeWindow(r, d, out)
+		return window.Executor{Runtime: e.runtime, Spills: e.spills, Inputs: e}.RunTimeWindow(r, d, out)
 	case *algebra.VersionJoin:
 		return e.join(r.Expanded, d, out)
 	case *algebra.Sample:
 		return e.sample(r, d, out)
 	case *algebra.SharedScan:
-		shared, err := e.sharedRows(r.Shared)
+		shared, err := e.materialized(r.Shared)
 		if err != nil {
 			return err
 		}
-		return e.scanHoard(shared, r.Columns, r.Sources, d, out)
+		return shared.Scan(r.Columns, r.Sources, d, out)
 	case *algebra.Recursive:
 		return e.recursive(r, d, out)
 	case *algebra.WorkScan:
-		return e.scan(r.Columns, []*vector.Chunk{e.work[r.Table]}, d, out)
+		return e.runtime.Scan(r.Columns, []*vector.Chunk{e.work[r.Table]}, d, out)
 	}
 	return fmt.Errorf("cannot run the operator %T", r)
+}
+
+// InMemory returns the rows of a scan of a resident table or of a materialized CTE, and nil for any other
+// operator. A profiled run always gets nil, so that the scan runs and is counted.
+func (e *executor) InMemory(r algebra.Rel) (*pipeline.Relation, error) {
+	if e.profile != nil {
+		return nil, nil
+	}
+	switch r := r.(type) {
+	case *algebra.Scan:
+		return e.resident(r), nil
+	case *algebra.SharedScan:
+		cte, err := e.materialized(r.Shared)
+		if err != nil || cte.Rows() == nil {
+			return nil, err
+		}
+		return cte.Rows().Project(r.Columns, r.Sources), nil
+	}
+	return nil, nil
 }

@@ -3,13 +3,14 @@ package vecexec
 import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
 )
 
-func (e *executor) expand(x *algebra.Expand, d demand, out output) error {
-	d, out = e.applyHere(d, x.Input.Props().Cols, out)
-	d.cols = d.cols.Union(x.Props().Uses)
-	return e.run(x.Input, d, out.after(func(w *worker, in *eval.Batch, next consumer) push {
+func (e *executor) expand(x *algebra.Expand, d pipeline.Demand, out pipeline.Output) error {
+	d, out = e.runtime.ApplyHere(d, x.Input.Props().Cols, out)
+	d.Cols = d.Cols.Union(x.Props().Uses)
+	return e.Run(x.Input, d, out.After(func(w *pipeline.Worker, in *eval.Batch, next pipeline.Consumer) pipeline.Push {
 		args, expanded := in.CompileList(x.Args), eval.NewBatch(in)
 		var columns []*eval.Column
 		for _, c := range x.Columns {
@@ -23,7 +24,7 @@ func (e *executor) expand(x *algebra.Expand, d demand, out output) error {
 		var last int32
 		var ordinal int64
 		emit := func(origins []int32, vectors []*vector.Vector) error {
-			if err := e.team.Context.Err(); err != nil || len(origins) == 0 {
+			if err := e.runtime.Team().Context.Err(); err != nil || len(origins) == 0 {
 				return err
 			}
 			for i, column := range columns {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 )
 
 // Profile has the rows and the time of each operator of a run. The zero Profile is ready.
@@ -62,15 +63,15 @@ func (p *Profile) attribute(plan, original algebra.Rel) {
 
 // measuring returns the stage that counts r's rows and stops r's clock while the operators
 // above work on them, and the function to call when r is done.
-func (p *Profile) measuring(r algebra.Rel, threads int) (_ stage, done func()) {
+func (p *Profile) measuring(r algebra.Rel, threads int) (_ pipeline.Stage, done func()) {
 	record, above, start := p.recordOf(r), make([]atomic.Int64, threads), time.Now()
-	measure := func(w *worker, in *eval.Batch, next consumer) push {
+	measure := func(w *pipeline.Worker, in *eval.Batch, next pipeline.Consumer) pipeline.Push {
 		pass := next(w, in)
 		return func() error {
 			record.rows.Add(int64(in.Len))
 			left := time.Now()
 			err := pass()
-			above[w.index].Add(int64(time.Since(left)))
+			above[w.Index].Add(int64(time.Since(left)))
 			return err
 		}
 	}
@@ -80,13 +81,5 @@ func (p *Profile) measuring(r algebra.Rel, threads int) (_ stage, done func()) {
 			longest = max(longest, above[i].Load())
 		}
 		record.time += max(0, time.Since(start)-time.Duration(longest))
-	}
-}
-
-// share counts the rows of an operator for the one that it stands in for.
-func (p *Profile) share(standIn, original algebra.Rel) {
-	if p != nil {
-		record := p.recordOf(original)
-		p.records[standIn] = record
 	}
 }

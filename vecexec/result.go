@@ -60,14 +60,11 @@ func Start(ctx context.Context, plan algebra.Rel, options Options) (*Result, err
 		defer close(r.chunks)
 		defer r.cancel()
 		defer e.close()
-		r.err = e.explained(parallel.Guard(func() error {
+		r.err = e.runtime.AsMemoryError(parallel.Guard(func() error {
 			if r.streams {
-				return e.flow(plan, options, send)
+				return e.runStreams(plan, options, send)
 			}
-			if err := e.keepLiveTables(plan); err != nil {
-				return err
-			}
-			return e.runInBatches(plan, send)
+			return e.runTables(plan, send)
 		}))
 	}()
 	return r, nil

@@ -7,11 +7,13 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/vecexec/internal/memory"
+	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
 )
 
-// intake is how much a plan reads. A product or a recursion that has run away makes far more than that.
-type intake struct {
+// inputSize is how much a plan reads. A product or a recursion that has run away makes far more than that.
+type inputSize struct {
 	rows, bytes int64
 	// multiplies is set if the plan can make more rows than it reads.
 	multiplies bool
@@ -19,7 +21,7 @@ type intake struct {
 	unknown bool
 }
 
-func intakeOf(plan algebra.Rel) (in intake) {
+func inputSizeOf(plan algebra.Rel) (in inputSize) {
 	const cellBytes = 16
 	algebra.WalkAll(plan, func(r algebra.Rel) {
 		switch r := r.(type) {
@@ -48,35 +50,36 @@ func intakeOf(plan algebra.Rel) (in intake) {
 // Keeping returns a test for a caller that keeps all the rows of a plan, to be called with each chunk. It fails once
 // they pass the limit, if the plan has made more rows than it read; otherwise once they pass what the machine has.
 func (m *Memory) Keeping(plan algebra.Rel) func(*vector.Chunk) error {
-	in, machine := intakeOf(plan), new(Memory)
+	in, pool, machine := inputSizeOf(plan), m.pool(), new(Memory).pool()
+	const operator = "a statement that keeps its rows"
 	var rows, bytes int64
 	return func(chunk *vector.Chunk) error {
-		rows, bytes = rows+int64(chunk.Len), bytes+int64(footprint(chunk))
+		rows, bytes = rows+int64(chunk.Len), bytes+int64(pipeline.Footprint(chunk))
 		switch {
-		case in.multiplies && rows > in.rows && m.passes(bytes, 1):
-			return &MemoryError{"a statement that keeps its rows", m.share(1)}
-		case m.ceiling.Load() > 0 && bytes > m.ceiling.Load()/2: // The rows will be copied.
-			return &MemoryError{"a statement that keeps its rows", m.ceiling.Load()}
-		case machine.passes(bytes, 1) && m.passes(bytes, 1):
-			return &MemoryError{"a statement that keeps its rows", max(m.share(1), machine.share(1))}
+		case in.multiplies && rows > in.rows && pool.Exceeds(bytes, 1):
+			return pool.Exhausted(operator)
+		case pool.ProcessCeiling() > 0 && bytes > pool.ProcessCeiling()/2: // The rows will be copied.
+			return &memory.Error{Operator: operator, Limit: pool.ProcessCeiling()}
+		case machine.Exceeds(bytes, 1) && pool.Exceeds(bytes, 1):
+			return &memory.Error{Operator: operator, Limit: max(pool.Quota(1), machine.Quota(1))}
 		}
 		return nil
 	}
 }
 
-// spilling counts bytes that go to temporary files, and fails before a runaway product fills the disk.
+// checkSpilled counts bytes that go to temporary files, and fails before a runaway product fills the disk.
 // Rows are written several times over as they are partitioned and merged.
-func (e *executor) spilling(bytes int) error {
+func (e *executor) checkSpilled(bytes int) error {
 	const always, ifUnknown, timesLimit, timesRead = 1 << 30, 8 << 30, 8, 16
 	total := e.spilled.Add(int64(bytes))
 	if total <= always {
 		return nil
 	}
-	in := e.intake()
-	most := always + timesLimit*e.memory.share(1) + timesRead*in.bytes + ifUnknown*vector.Bit(in.unknown)
+	in := e.inputSize()
+	most := always + timesLimit*e.runtime.Memory().Quota(1) + timesRead*in.bytes + ifUnknown*vector.Bit(in.unknown)
 	if in.multiplies && total > most {
 		return fmt.Errorf("the joins make far more rows than they read, and have spilled %s: %w",
-			humanize.Bytes(uint64(total)), &MemoryError{"the query", e.memory.share(1)})
+			humanize.Bytes(uint64(total)), e.runtime.Memory().Exhausted("the query"))
 	}
 	return nil
 }

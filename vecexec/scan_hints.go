@@ -7,18 +7,19 @@ import (
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
 )
 
 // ranges returns what a source may know of the rows that will be dropped.
-func ranges(s *algebra.Scan, d demand) []catalog.Range {
+func ranges(s *algebra.Scan, d pipeline.Demand) []catalog.Range {
 	var ranges []catalog.Range
 	add := func(c *algebra.Column, low, high vector.Value) {
-		ranges = append(ranges, catalog.Range{Column: s.Positions[indexOf(s.Columns, c)], Low: low, High: high})
+		ranges = append(ranges, catalog.Range{Column: s.Positions[pipeline.IndexOf(s.Columns, c)], Low: low, High: high})
 	}
-	for _, e := range d.where {
-		if c, listed, ok := asList(e); ok && indexOf(s.Columns, c) >= 0 {
-			listed.Column = s.Positions[indexOf(s.Columns, c)]
+	for _, e := range d.Where {
+		if c, listed, ok := pipeline.AsInList(e); ok && pipeline.IndexOf(s.Columns, c) >= 0 {
+			listed.Column = s.Positions[pipeline.IndexOf(s.Columns, c)]
 			ranges = append(ranges, listed)
 		}
 		switch c, op, value, ok := eval.AsComparison(e); {
@@ -31,30 +32,16 @@ func ranges(s *algebra.Scan, d demand) []catalog.Range {
 			add(c, value, vector.NullOf(value.Type))
 		}
 	}
-	for _, f := range d.filters {
-		if bounds, t := f.keys.Bounds(), f.column.Type(); bounds.Known {
-			add(f.column, vector.IntValue(t, bounds.Min), vector.IntValue(t, bounds.Max))
+	for _, f := range d.Filters {
+		if bounds, t := f.Keys.Bounds(), f.Column.Type(); bounds.Known {
+			add(f.Column, vector.IntValue(t, bounds.Min), vector.IntValue(t, bounds.Max))
 		}
 	}
 	return ranges
 }
 
-// asList returns the column of an IN, and the values that it may have.
-func asList(e algebra.Expr) (*algebra.Column, catalog.Range, bool) {
-	in, ok := algebra.AsRestriction(e)
-	if !ok || in.Op != function.OpIn {
-		return nil, catalog.Range{}, false
-	}
-	values := slices.DeleteFunc(slices.Clone(in.Values), vector.Value.IsNull)
-	if len(values) == 0 || slices.ContainsFunc(values, func(v vector.Value) bool { return !v.Type.Alike(in.Col.Type()) }) {
-		return nil, catalog.Range{}, false
-	}
-	slices.SortFunc(values, vector.Value.Compare)
-	return in.Col, catalog.Range{Low: values[0], High: values[len(values)-1], Values: values}, true
-}
-
 // drops returns the test of [catalog.Request]. It evaluates the conjuncts that read only the given columns.
-func drops(s *algebra.Scan, d demand) func([]int, []vector.Value) bool {
+func drops(s *algebra.Scan, d pipeline.Demand) func([]int, []vector.Value) bool {
 	return func(positions []int, values []vector.Value) bool {
 		row := &vector.Chunk{Len: 1}
 		var columns []*algebra.Column
@@ -65,7 +52,7 @@ func drops(s *algebra.Scan, d demand) func([]int, []vector.Value) bool {
 				row.Columns = append(row.Columns, vector.FromValues(s.Columns[at].Type(), values[i]))
 			}
 		}
-		decided := slices.DeleteFunc(slices.Clone(d.where), func(e algebra.Expr) bool {
+		decided := slices.DeleteFunc(slices.Clone(d.Where), func(e algebra.Expr) bool {
 			return algebra.IsVolatile(e) || !e.Cols().SubsetOf(known)
 		})
 		passed, err := eval.Select(row, columns, decided)
@@ -74,17 +61,17 @@ func drops(s *algebra.Scan, d demand) func([]int, []vector.Value) bool {
 }
 
 // screen returns the hint of [catalog.Request], if some columns are not tested.
-func (e *executor) screen(s *algebra.Scan, d demand) *catalog.Screen {
-	read := testedBy(d.where, d.filters)
+func (e *executor) screen(s *algebra.Scan, d pipeline.Demand) *catalog.Screen {
+	read := pipeline.TestedColumns(d.Where, d.Filters)
 	tested := make([]bool, len(s.Columns))
 	for i, c := range s.Columns {
 		tested[i] = read.Has(c.ID)
 	}
-	if !slices.Contains(tested, true) || !slices.Contains(tested, false) || slices.ContainsFunc(d.where, algebra.IsVolatile) {
+	if !slices.Contains(tested, true) || !slices.Contains(tested, false) || slices.ContainsFunc(d.Where, algebra.IsVolatile) {
 		return nil
 	}
 	return &catalog.Screen{Tested: tested, Drops: func(chunk *vector.Chunk) bool {
-		block := e.newBatch()
+		block := e.runtime.NewBatch()
 		for i, c := range s.Columns {
 			if tested[i] && chunk.Columns[i].Type != c.Type() {
 				return false
@@ -92,9 +79,9 @@ func (e *executor) screen(s *algebra.Scan, d demand) *catalog.Screen {
 				block.Add(c, chunk.Columns[i])
 			}
 		}
-		filter := block.CompileFilter(d.where)
-		for _, f := range d.filters {
-			f.addTo(filter, block, nil)
+		filter := block.CompileFilter(d.Where)
+		for _, f := range d.Filters {
+			f.AddTo(filter, block, nil)
 		}
 		for from := 0; from < chunk.Len; from += vector.BatchSize {
 			block.Range(from, min(chunk.Len, from+vector.BatchSize))

@@ -4,35 +4,28 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/aggregate"
+	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
 )
 
-func (e *executor) setOp(s *algebra.SetOp, d demand, out output) error {
-	d, out = e.applyHere(d, s.Props().Cols, out)
+func (e *executor) setOp(s *algebra.SetOp, d pipeline.Demand, out pipeline.Output) error {
+	d, out = e.runtime.ApplyHere(d, s.Props().Cols, out)
 	switch {
 	case s.Kind != algebra.Union:
 		plan, err := counted(s)
 		if err != nil {
 			return err
 		}
-		return e.run(plan, d, out)
+		return e.Run(plan, d, out)
 	case !s.All:
-		return e.run(algebra.Distinct(algebra.NewSetOp(algebra.Union, true, s.Columns, s.Branches...)), d, out)
+		return e.Run(algebra.Distinct(algebra.NewSetOp(algebra.Union, true, s.Columns, s.Branches...)), d, out)
 	}
 	for _, branch := range s.Branches {
-		if err := e.projectItems(branch.Input, renaming(s.Columns, branch), d, out); err != nil {
+		if err := e.projectItems(branch.Input, pipeline.BranchItems(s.Columns, branch), d, out); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func renaming(columns []*algebra.Column, branch algebra.Branch) []algebra.Item {
-	items := make([]algebra.Item, len(columns))
-	for i, c := range columns {
-		items[i] = algebra.Item{Col: c, Expr: branch.Columns[i]}
-	}
-	return items
 }
 
 // counted returns an intersection or a difference as a plan that counts how often

@@ -34,7 +34,7 @@ func TestEveryOperatorHasItsPlaces(t *testing.T) {
 		files, job string
 		exempt     []string
 	}{
-		{"vecexec/*.go", "runs it", nil},
+		{"vecexec/executor.go", "runs it; the operators of streams are exempt", []string{"Watermark", "Timed"}},
 		{"stats/*.go", "estimates its rows; one that yields as many as its first input is exempt", []string{"Watermark", "VersionJoin", "Window"}},
 	} {
 		source := sourceOf(t, place.files)

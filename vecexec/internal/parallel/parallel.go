@@ -1,4 +1,3 @@
-// Package parallel shares numbered tasks among threads.
 package parallel
 
 import (

@@ -1,107 +1,139 @@
-// Package window computes window functions over rows that are already sorted.
 package window
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
-	"github.com/rellab-db/rellab/vecexec/internal/parallel"
+	"github.com/rellab-db/rellab/vecexec/internal/frame"
+	"github.com/rellab-db/rellab/vecexec/internal/memory"
+	"github.com/rellab-db/rellab/vecexec/internal/order"
+	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
+	"github.com/rellab-db/rellab/vecexec/internal/spill"
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Compute returns the value of each call for each row of a batch, which has whole partitions
-// in window order. newBatch returns one for a thread, and starts marks the first row of each partition.
-// require is told of results that may outgrow the rows, and may refuse them.
-func Compute(team parallel.Team, spec algebra.WindowSpec, newBatch func() *eval.Batch, starts []bool, require func(bytes int) error) ([]*vector.Vector, error) {
-	partitions := runsOf(starts)
-	peers := sync.OnceValues(func() ([]function.Rows, error) {
-		batch, changes := newBatch(), slices.Clone(starts)
-		for _, key := range spec.Order {
-			if err := MarkChanges(changes, batch.Column(key.Col).Get()); err != nil {
-				return nil, err
-			}
+// Executor runs window functions, and assigns rows to windows of time.
+type Executor struct {
+	Runtime *pipeline.Runtime
+	Spills  *spill.Manager
+	Inputs  pipeline.Runner
+}
+
+// Run spills by the hash of the partition keys, so each partition must fit in memory.
+func (e Executor) Run(r *algebra.Window, d pipeline.Demand, out pipeline.Output) error {
+	ranks := rankLimit(r, d.Where)
+	d, out = e.Runtime.ApplyHere(d, algebra.SetOf(r.Partition...), out)
+	d.Cols = d.Cols.Union(r.Props().Uses)
+	const bytesPerRow = 64 // to sort, and for partitions, peers and frames
+	buffer := e.Spills.NewBuffer("a window", d.Cols.Pick(r.Input.Props().Output), bytesPerRow+32*len(r.Calls))
+	defer buffer.Close()
+	if err := buffer.Fill(e.Inputs, r.Input, d.Filters); err != nil {
+		return err
+	} else if buffer.Rows() != nil {
+		return e.compute(r, buffer.Rows(), ranks, out)
+	}
+	n := 1
+	if len(r.Partition) > 0 {
+		n = e.Spills.PartitionsFor(buffer.Blocks().Bytes(buffer.Overhead()))
+	}
+	lists, err := buffer.Repartition(algebra.Exprs(r.Partition), n)
+	for i := 0; i < len(lists) && err == nil; i++ {
+		err = buffer.WithLoaded(lists[i], func(rows *pipeline.Relation) error { return e.compute(r, rows, ranks, out) })
+	}
+	return err
+}
+
+// compute sorts the rows, and makes each morsel of whole partitions.
+// If ranks is not 0, only so many rows of each are wanted.
+func (e Executor) compute(r *algebra.Window, rows *pipeline.Relation, ranks int, out pipeline.Output) (err error) {
+	if ranks > 0 && rows.Len > vector.BatchSize {
+		rows, err = e.prefilter(r, rows, ranks)
+	}
+	if err != nil || rows.Len == 0 {
+		return err
+	}
+	sorted, starts, err := e.sortPartitions(rows, r.Partition, orderWithin(r))
+	if err != nil {
+		return err
+	}
+	cuts := []int{0}
+	for row, isStart := range starts {
+		if isStart && row >= cuts[len(cuts)-1]+4*vector.BatchSize {
+			cuts = append(cuts, row)
 		}
-		return runsOf(changes), nil
+	}
+	cuts = append(cuts, rows.Len)
+	return e.Runtime.Drive(len(cuts)-1, out, func(w *pipeline.Worker) func(int) error {
+		batch := e.Runtime.NewBatch()
+		rows.AddTo(batch)
+		extended := eval.NewBatch(batch)
+		var added []*eval.Column
+		for _, call := range r.Calls {
+			added = append(added, extended.Add(call.Col, nil))
+		}
+		pass := out.Consume(w, extended)
+		return func(morsel int) error {
+			from, to := cuts[morsel], cuts[morsel+1]
+			team := e.Runtime.Team()
+			if (to-from)*team.Threads <= rows.Len || to-from < 4*vector.BatchSize { // the other threads have morsels of their own
+				team = team.Alone()
+			}
+			computed := e.Runtime.NewAccount("a window")
+			defer computed.Release()
+			results, err := frame.Compute(team, r.WindowSpec, func() *eval.Batch {
+				partitions := e.partitionBudget().NewBatch(nil)
+				rows.AddTo(partitions)
+				partitions.Pair(nil, sorted[from:to])
+				return partitions
+			}, starts[from:to], computed.Require)
+			if err != nil {
+				return err
+			}
+			for i, column := range added {
+				column.Source = results[i]
+			}
+			done := 0
+			return e.Runtime.PushRows(batch, sorted[from:to], func() error {
+				extended.Range(done, done+batch.Len)
+				done += batch.Len
+				return pass()
+			})
+		}
 	})
-	results := make([]*vector.Vector, len(spec.Calls))
-	return results, team.For(len(spec.Calls), func(_, i int) (err error) {
-		call, w := spec.Calls[i], &window{team: team.Alone(), batch: newBatch(), order: spec.Order, require: require}
-		if w.places.Partitions = partitions; call.Window != nil && call.Window.UsesPeers || usesFrame(call) && usesPeers(call.Frame) {
-			if w.places.Peers, err = peers(); err != nil {
+}
+
+// partitionBudget is for the arguments of a window's calls. They are computed for whole partitions, so smaller batches would not help.
+func (e Executor) partitionBudget() eval.Budget {
+	budget := e.Runtime.Budget()
+	budget.Allows = func(bytes, _ int) bool {
+		return bytes <= 4*memory.MinimumReservation || !e.Runtime.Memory().Exceeds(int64(bytes), 2)
+	}
+	return budget
+}
+
+// orderWithin returns those of a window's sort keys that can vary within a partition.
+func orderWithin(r *algebra.Window) []algebra.SortKey {
+	return slices.DeleteFunc(slices.Clone(r.Order), func(key algebra.SortKey) bool { return pipeline.IndexOf(r.Partition, key.Col) >= 0 })
+}
+
+// sortPartitions sorts rows, of which there must be some, by partition and then by keys. It marks the positions in that order where a partition starts.
+func (e Executor) sortPartitions(rows *pipeline.Relation, columns []*algebra.Column, keys []algebra.SortKey) (sorted []int32, starts []bool, err error) {
+	var byPartition []algebra.SortKey
+	for _, c := range columns {
+		byPartition = append(byPartition, algebra.SortKey{Col: c})
+	}
+	if sorted, err = order.Sort(e.Runtime.Team(), rows.SortKeys(append(byPartition, keys...)), rows.Len); err != nil {
+		return nil, nil, err
+	}
+	starts = make([]bool, len(sorted))
+	starts[0] = true
+	return sorted, starts, e.Runtime.Team().Ranges(len(sorted)-1, 4*vector.BatchSize, func(_, from, to int) error {
+		for _, c := range columns {
+			if err := frame.MarkChanges(starts[from:to+1], rows.Column(c).Take(sorted[from:to+1])); err != nil {
 				return err
 			}
 		}
-		results[i], err = w.compute(call)
-		return err
+		return nil
 	})
-}
-
-func usesFrame(call algebra.WindowCall) bool { return call.Window == nil || call.Window.UsesFrame }
-
-func usesPeers(frame algebra.Frame) bool {
-	return frame.Unit != algebra.Rows || frame.Exclude > algebra.OwnRow
-}
-
-type window struct {
-	team    parallel.Team
-	batch   *eval.Batch
-	order   []algebra.SortKey
-	places  function.Places
-	require func(bytes int) error
-}
-
-func (w *window) compute(call algebra.WindowCall) (_ *vector.Vector, err error) {
-	if usesFrame(call) {
-		if w.places.Frames, err = w.frames(call.Frame); err != nil {
-			return nil, err
-		}
-	}
-	if call.Window == nil {
-		return w.aggregate(call)
-	}
-	args, err := w.batch.CompileList(call.Args).Plain()
-	if err != nil {
-		return nil, err
-	}
-	return call.Window.Compute(&w.places, args)
-}
-
-// MarkChanges sets changes[i] where row i of v, which is not narrow, differs from the row before.
-func MarkChanges(changes []bool, v *vector.Vector) error {
-	if v.Dict != nil { // codes differ where texts do
-		codes := vector.Wrap(vector.BigInt, vector.Ints, v.Ints())
-		codes.Nulls = v.Nulls
-		v = codes
-	}
-	same, before, after := &vector.Vector{Type: vector.Boolean}, &vector.Vector{Type: v.Type}, &vector.Vector{Type: v.Type}
-	kernel := function.Compare(function.OpSame, v.Type, v.Type).NewKernel()
-	for from := 1; from < v.Len; from += vector.BatchSize {
-		to := min(v.Len, from+vector.BatchSize)
-		before.View(v, from-1, to-1)
-		after.View(v, from, to)
-		if err := kernel(same, []*vector.Vector{before, after}, to-from); err != nil {
-			return err
-		}
-		for i, truth := range same.Ints() {
-			changes[from+i] = vector.Bit(changes[from+i]) >= truth
-		}
-	}
-	return nil
-}
-
-// runsOf returns, for each row, the run that it is in.
-func runsOf(starts []bool) []function.Rows {
-	runs := make([]function.Rows, len(starts))
-	from := 0
-	for to := 1; to <= len(starts); to++ {
-		if to == len(starts) || starts[to] {
-			for run := (function.Rows{From: int32(from), To: int32(to)}); from < to; from++ {
-				runs[from] = run
-			}
-		}
-	}
-	return runs
 }

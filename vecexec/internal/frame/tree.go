@@ -1,0 +1,91 @@
+package frame
+
+import (
+	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/vector"
+)
+
+// segmentTree is one level of the tree, which has size nodes. The next has one for each pair.
+type segmentTree struct {
+	*aggregation
+	size int
+}
+
+// links pairs nodes of a level with groups of an accumulator.
+type links struct{ nodes, groups []int32 }
+
+func (l *links) add(node, group int32) {
+	l.nodes, l.groups = append(l.nodes, node), append(l.groups, group)
+}
+
+// split takes from each span its first node, and its last, unless the other of the pair is in it too.
+// What remains is spans of the next level, which take the place of the given ones.
+func split(spans []function.Rows, groups []int32) (first, last links, inner []function.Rows, innerGroups []int32) {
+	inner = spans[:0]
+	for i, span := range spans {
+		if span.From < span.To && span.From%2 == 1 {
+			first.add(span.From, groups[i])
+			span.From++
+		}
+		if span.From < span.To && span.To%2 == 1 {
+			span.To--
+			last.add(span.To, groups[i])
+		}
+		if span.From < span.To {
+			inner, innerGroups = append(inner, function.Rows{From: span.From / 2, To: span.To / 2}), append(innerGroups, groups[i])
+		}
+	}
+	return first, last, inner, innerGroups
+}
+
+// above returns the next level, with empty nodes, and the parent there of each node of this one.
+func (t segmentTree) above() (_ segmentTree, nodes function.Accumulator, parents []int32) {
+	parents = make([]int32, t.size)
+	for node := range parents {
+		parents[node] = int32(node / 2)
+	}
+	size := (t.size + 1) / 2
+	return segmentTree{t.aggregation, size}, t.accumulator(size), parents
+}
+
+// merge adds the nodes spans[i] of level to the group targets[i] of results, in their order.
+func (t segmentTree) merge(results, level function.Accumulator, spans []function.Rows, targets []int32) error {
+	first, last, inner, targets := split(spans, targets)
+	if err := t.mergeBatches(results, first.groups, level, first.nodes); err != nil {
+		return err
+	}
+	if len(inner) > 0 {
+		above, next, parents := t.above()
+		if err := t.mergeBatches(next, parents, level, vector.AllRows(t.size)); err != nil {
+			return err
+		}
+		if err := above.merge(results, next, inner, targets); err != nil {
+			return err
+		}
+	}
+	return t.mergeBatches(results, last.groups, level, last.nodes)
+}
+
+// spread is merge the other way: it adds the group sources[i] of rows to each of the nodes spans[i] of level, in any order.
+func (t segmentTree) spread(level, rows function.Accumulator, spans []function.Rows, sources []int32) error {
+	first, last, inner, sources := split(spans, sources)
+	for _, ends := range [...]links{first, last} {
+		if err := t.mergeBatches(level, ends.nodes, rows, ends.groups); err != nil {
+			return err
+		}
+	}
+	if len(inner) == 0 {
+		return nil
+	}
+	above, next, parents := t.above()
+	if err := above.spread(next, rows, inner, sources); err != nil {
+		return err
+	}
+	return t.mergeBatches(level, vector.AllRows(t.size), next, parents)
+}
+
+func (t segmentTree) mergeBatches(to function.Accumulator, groups []int32, other function.Accumulator, from []int32) error {
+	return t.team.Ranges(len(groups), vector.BatchSize, func(_, start, end int) error {
+		return to.Merge(groups[start:end], other, from[start:end])
+	})
+}

@@ -1,0 +1,24 @@
+package join
+
+import (
+	"errors"
+
+	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
+)
+
+var errRowFound = errors.New("the input has a row")
+
+// buildError returns the error of a join's build side, unless the other side has no row to
+// ask for it. That is how a subquery that no row reaches fails no query, though it runs first.
+func (e *Executor) buildError(j *algebra.Join, build algebra.Side, failure error) error {
+	if j.Kind.Preserves(build) {
+		return failure
+	}
+	stop := func(*pipeline.Worker, *eval.Batch) pipeline.Push { return func() error { return errRowFound } }
+	if e.Inputs.Run(j.Input(build.Other()), pipeline.Demand{}, pipeline.NewOutput(stop, nil)) != nil {
+		return failure
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package memory
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+
+	"github.com/rellab-db/rellab/vector"
+)
+
+// Pool is the memory that some queries share. It is safe for concurrent use.
+type Pool struct {
+	limit int64
+	usage *Usage
+}
+
+// Usage is what the queries of a pool hold at present. The zero Usage is ready.
+type Usage struct {
+	// used is the sum of all accounts, and traffic the bytes allocated since garbage was last measured.
+	used, allocated atomic.Int64
+	// ceiling is half of what the process's resource limits left when the last query started, or 0 if there are none.
+	ceiling atomic.Int64
+}
+
+// NewPool returns a pool with a limit in bytes, or with the default limit if that is 0. Pools with the same usage share their memory.
+func NewPool(limit int64, usage *Usage) *Pool { return &Pool{limit, usage} }
+
+// Error is the error of an operator whose state passes the limit and cannot be spilled.
+type Error struct {
+	Operator string
+	Limit    int64
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s needs more memory than the memory_limit of %s allows, and cannot spill it", e.Operator, humanize.Bytes(uint64(e.Limit)))
+}
+
+// IsOutOfMemory reports whether an error is of the limit, and so no fault of a row.
+func IsOutOfMemory(err error) bool {
+	_, ok := errors.AsType[*Error](err)
+	return ok || errors.Is(err, vector.ErrBatchTooLong)
+}
+
+var defaultLimit = sync.OnceValue(func() int64 {
+	least := uint64(math.MaxInt64)
+	for _, provider := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
+		if size, err := provider(); err == nil {
+			least = min(least, size)
+		}
+	}
+	return int64(least / 10 * 6)
+})
+
+// Quota returns the limit divided by parts.
+func (p *Pool) Quota(parts int64) int64 {
+	limit := p.limit
+	if limit <= 0 {
+		limit = defaultLimit()
+	}
+	return max(min(limit, cmp.Or(p.usage.ceiling.Load(), limit))/parts, 1)
+}
+
+// IsRestricted reports whether a setting or the process's resource limits may make the limit lower than the default.
+func (p *Pool) IsRestricted() bool { return p.limit > 0 || p.usage.ceiling.Load() > 0 }
+
+// surelyFits is less than any default limit. Small queries thus never ask the system for that.
+const surelyFits = 1 << 20
+
+func (p *Pool) Exceeds(bytes, parts int64) bool {
+	return (bytes > surelyFits || p.IsRestricted()) && bytes > p.Quota(parts)
+}
+
+// ApplyProcessLimits sets the ceiling. Go cannot recover from an allocation that a resource limit refuses, and
+// its collector does not know of such limits, so it is told to keep the heap below them.
+func (p *Pool) ApplyProcessLimits() {
+	room, limited := heapRoom()
+	if !limited {
+		p.usage.ceiling.Store(0)
+		return
+	}
+	// The rest is for addresses that are free but too scattered to be used.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), room/3*2))
+	if runtimeBytes(allObjects)-p.usage.used.Load() > room/8 { // Tables, or an earlier query's garbage?
+		runtime.GC()
+	}
+	others := max(0, runtimeBytes(liveObjects)-p.usage.used.Load())
+	p.usage.ceiling.Store(max(room-others, MinimumReservation) / 2)
+}
+
+const (
+	allObjects  = "/memory/classes/heap/objects:bytes"
+	liveObjects = "/gc/heap/live:bytes"
+)
+
+// runtimeBytes returns one of the Go runtime's measures of memory.
+func runtimeBytes(name string) int64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
+}
+
+// NoteAllocation notes that some bytes were allocated. Go's collector waits until the heap has doubled,
+// which beside large tables is far more than the limit, so it is called when garbage passes half of that.
+func (p *Pool) NoteAllocation(bytes int) {
+	if traffic := p.usage.allocated.Add(int64(bytes)); !p.Exceeds(traffic, 64) || !p.usage.allocated.CompareAndSwap(traffic, 0) {
+		return
+	}
+	if p.Exceeds(runtimeBytes(allObjects)-runtimeBytes(liveObjects), 2) {
+		runtime.GC()
+	}
+}
+
+// ProcessCeiling returns the most that the process's resource limits leave for queries, or 0 if it has none.
+func (p *Pool) ProcessCeiling() int64 { return p.usage.ceiling.Load() }
+
+// Exhausted returns the error of an operator that needs more than the limit.
+func (p *Pool) Exhausted(operator string) error { return &Error{operator, p.Quota(1)} }

@@ -1,0 +1,132 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vecexec/internal/parallel"
+)
+
+// Push processes the rows that a batch now has, of which there is at least one.
+type Push func() error
+
+// Consumer compiles the rest of a pipeline for one worker, which will push the batch in.
+type Consumer func(w *Worker, in *eval.Batch) Push
+
+// Stage is an operator in a pipeline. It compiles itself, and next for the batch that it yields.
+type Stage func(w *Worker, in *eval.Batch, next Consumer) Push
+
+// Worker is one thread's part in a pipeline.
+type Worker struct {
+	// Index is less than the number of threads. A sink keeps its state for each.
+	Index int
+	// Morsel is the number of the morsel at hand, among all that go to the sink.
+	Morsel int
+}
+
+// Output is where rows go: through some stages, to a sink. Several pipelines may
+// share it, one after another, as the branches of a union do.
+type Output struct {
+	Consume Consumer
+	sink    *sink
+}
+
+// sink is the end of a pipeline.
+type sink struct {
+	morsels int
+	// endMorsel, if set, is called after each morsel, with the error that it ended in.
+	endMorsel func(w *Worker, err error) error
+}
+
+func NewOutput(consume Consumer, endMorsel func(*Worker, error) error) Output {
+	return Output{consume, &sink{endMorsel: endMorsel}}
+}
+
+// After returns the output that passes rows through s, and then to o.
+func (o Output) After(s Stage) Output {
+	return Output{func(w *Worker, in *eval.Batch) Push { return s(w, in, o.Consume) }, o.sink}
+}
+
+// Drive runs a pipeline. For each worker, open compiles it, and returns what pushes one morsel through it.
+func (rt *Runtime) Drive(morsels int, out Output, open func(w *Worker) func(morsel int) error) error {
+	first := out.sink.morsels
+	out.sink.morsels += morsels
+	workers := make([]struct {
+		Worker
+		run func(morsel int) error
+	}, min(morsels, rt.team.Threads))
+	return rt.team.For(morsels, func(index, morsel int) error {
+		w := &workers[index]
+		w.Index, w.Morsel = index, first+morsel
+		err := parallel.Guard(func() error {
+			if w.run == nil {
+				w.run = open(&w.Worker)
+			}
+			return w.run(morsel)
+		})
+		if out.sink.endMorsel != nil {
+			return out.sink.endMorsel(&w.Worker, err)
+		}
+		return err
+	})
+}
+
+// ApplyHere puts a stage before out that applies d's predicate, and those of its
+// filters that are not on the columns passable. It returns what is left of d.
+func (rt *Runtime) ApplyHere(d Demand, passable algebra.ColSet, out Output) (Demand, Output) {
+	passed, kept := SplitFilters(d.Filters, passable)
+	where := d.Where
+	left := Demand{Cols: d.Cols.Union(where.Cols()), Filters: passed}
+	if len(where) == 0 && len(kept) == 0 {
+		return left, out
+	}
+	return left, out.After(func(w *Worker, in *eval.Batch, next Consumer) Push {
+		filter, passing := rt.CompileFilter(in, where), eval.NewBatch(in)
+		for _, f := range kept {
+			f.AddTo(filter.Filter, in, nil)
+		}
+		pass := next(w, passing)
+		return func() error {
+			rows, err := filter.Select()
+			if err != nil || len(rows) == 0 {
+				return err
+			}
+			passing.PickRising(rows)
+			return pass()
+		}
+	})
+}
+
+// Demand is what the operators above want of a relation.
+type Demand struct {
+	// Cols is the columns that they read.
+	Cols algebra.ColSet
+	// Where must be applied to the rows. Passing it down lets a scan fuse it.
+	Where algebra.Conjuncts
+	// Filters may be applied: the rows that they drop would be dropped anyway.
+	Filters []RuntimeFilter
+}
+
+func (rt *Runtime) PushInOrder(rows *Relation, sorted []int32, out Output) error {
+	size := rt.MorselRows(len(sorted))
+	return rt.Drive((len(sorted)+size-1)/size, out, func(w *Worker) func(int) error {
+		batch := rt.NewBatch()
+		rows.AddTo(batch)
+		pass := out.Consume(w, batch)
+		return func(morsel int) error {
+			return rt.PushRows(batch, sorted[morsel*size:min(len(sorted), (morsel+1)*size)], pass)
+		}
+	})
+}
+
+// PushRows pushes some rows of the sources of a batch that has no parent.
+func (rt *Runtime) PushRows(batch *eval.Batch, rows []int32, pass Push) error {
+	for some := range slices.Chunk(rows, rt.budget.Rows) {
+		batch.Pair(nil, some)
+		if err := pass(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,222 @@
+package pipeline
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vector"
+)
+
+// MorselRows returns how many rows a worker should take at a time: few enough to share the work evenly.
+func (rt *Runtime) MorselRows(rows int) int {
+	return vector.BatchSize * min(max(rows/vector.BatchSize/(12*rt.team.Threads), 4), 64)
+}
+
+// Scan pushes the rows of chunks, whose vectors are the values of columns.
+func (rt *Runtime) Scan(columns []*algebra.Column, chunks []*vector.Chunk, d Demand, out Output) error {
+	type morsel struct {
+		chunk    *vector.Chunk
+		from, to int
+	}
+	var morsels []morsel
+	for _, chunk := range chunks {
+		for from, size := 0, rt.MorselRows(chunk.Len); from < chunk.Len; from += size {
+			morsels = append(morsels, morsel{chunk, from, min(chunk.Len, from+size)})
+		}
+	}
+	var whole *vector.Chunk
+	if len(chunks) == 1 {
+		whole = chunks[0]
+	}
+	zones := zoneTests(columns, whole, d.Where)
+	return rt.Drive(len(morsels), out, func(w *Worker) func(int) error {
+		scanner := rt.newScanner(w, columns, whole, zones, d, out)
+		return func(i int) error { return scanner.scan(morsels[i].chunk, morsels[i].from, morsels[i].to) }
+	})
+}
+
+// scanner filters a chunk block by block, and passes on the numbers of the rows that
+// are left once they fill a batch, so a selective filter does not make for small batches.
+type scanner struct {
+	runtime *Runtime
+	// block is what the filter reads, and passing what the pipeline does.
+	block, passing *eval.Batch
+	sources        []scanSource
+	filter         *Filter
+	zones          []zoneTest
+	selection      []int32
+	pass           Push
+}
+
+type scanSource struct {
+	position int
+	column   *eval.Column
+}
+
+// zoneTest tells from the bounds of a block of one column that none of its rows passes.
+type zoneTest struct {
+	position int
+	excludes func(zone vector.Bounds) bool
+}
+
+// zoneTests returns those that follow from a predicate. whole is as for newScanner.
+func zoneTests(columns []*algebra.Column, whole *vector.Chunk, where algebra.Conjuncts) (tests []zoneTest) {
+	for _, conjunct := range where {
+		if c, bounds, ok := eval.AsRange(conjunct); ok {
+			excludes := func(zone vector.Bounds) bool { return !zone.Known || zone.Max < bounds.Min || zone.Min > bounds.Max }
+			tests = append(tests, zoneTest{IndexOf(columns, c), excludes})
+		}
+		if whole == nil || whole.Len < 16*vector.BatchSize { // Sorting a list would not pay.
+			continue
+		}
+		if c, listed, ok := AsInList(conjunct); ok && c.Type().Layout() == vector.Ints && IndexOf(columns, c) >= 0 {
+			excludes := func(zone vector.Bounds) bool {
+				return !zone.Known || listed.Excludes(vector.IntValue(c.Type(), zone.Min), vector.IntValue(c.Type(), zone.Max))
+			}
+			tests = append(tests, zoneTest{IndexOf(columns, c), excludes})
+		}
+	}
+	return tests
+}
+
+// TestedColumns returns the columns that a predicate and some runtime filters read.
+func TestedColumns(where algebra.Conjuncts, filters []RuntimeFilter) algebra.ColSet {
+	tested := where.Cols()
+	for _, f := range filters {
+		tested = tested.With(f.Column.ID)
+	}
+	return tested
+}
+
+// newScanner returns a worker's scanner. whole, if it is not nil, has all the rows that it will see.
+func (rt *Runtime) newScanner(w *Worker, columns []*algebra.Column, whole *vector.Chunk, zones []zoneTest, d Demand, out Output) *scanner {
+	s := &scanner{runtime: rt, zones: slices.Clip(zones), block: rt.NewBatch(), passing: rt.NewBatch()}
+	filters := d.Filters
+	if whole != nil { // a filter must not cost more to build than it saves
+		filters = slices.DeleteFunc(slices.Clone(filters), func(f RuntimeFilter) bool { return !f.Keys.Pays(whole.Len) })
+	}
+	tested := TestedColumns(d.Where, filters)
+	for position, c := range columns {
+		if tested.Has(c.ID) {
+			s.sources = append(s.sources, scanSource{position, s.block.Add(c, nil)})
+		}
+		if d.Cols.Has(c.ID) {
+			s.sources = append(s.sources, scanSource{position, s.passing.Add(c, nil)})
+		}
+	}
+	s.filter = rt.CompileFilter(s.block, d.Where)
+	for _, f := range filters {
+		position := IndexOf(columns, f.Column)
+		if whole == nil {
+			f.AddTo(s.filter.Filter, s.block, nil)
+		} else {
+			f.AddTo(s.filter.Filter, s.block, whole.Columns[position])
+		}
+		if f.Keys.Bounds().Known {
+			s.zones = append(s.zones, zoneTest{position, f.Keys.Excludes})
+		}
+	}
+	if rt.HasSmallBatches() {
+		out = out.After(rt.SplitBatches)
+	}
+	s.pass = out.Consume(w, s.passing)
+	return s
+}
+
+// scan pushes the rows start..end of a chunk. start is the start of a block.
+func (s *scanner) scan(chunk *vector.Chunk, start, end int) error {
+	for _, source := range s.sources {
+		source.column.Source = chunk.Columns[source.position]
+	}
+	for from := start; from < end; from += vector.BatchSize {
+		if s.skips(chunk, from/vector.BatchSize) {
+			continue
+		}
+		if err := s.runtime.team.Context.Err(); err != nil {
+			return err
+		}
+		if err := s.scanBlock(from, min(end, from+vector.BatchSize)); err != nil {
+			return err
+		}
+	}
+	return s.flush()
+}
+
+func (s *scanner) skips(chunk *vector.Chunk, block int) bool {
+	for _, test := range s.zones {
+		if zones := chunk.Columns[test.position].Zones; block < len(zones) && test.excludes(zones[block]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *scanner) scanBlock(from, to int) error {
+	s.block.Range(from, to)
+	rows, err := s.filter.Select()
+	if err == nil && (len(rows) == to-from || len(s.selection)+len(rows) > vector.BatchSize) {
+		err = s.flush()
+	}
+	if err != nil {
+		return err
+	}
+	if len(rows) == to-from {
+		s.passing.Range(from, to)
+		return s.pass()
+	}
+	before := len(s.selection)
+	s.selection = slices.Grow(s.selection, len(rows))[:before+len(rows)]
+	added := s.selection[before:][:len(rows)]
+	for i, row := range rows {
+		added[i] = row + int32(from)
+	}
+	return nil
+}
+
+func (s *scanner) flush() error {
+	if len(s.selection) == 0 {
+		return nil
+	}
+	s.passing.Pair(nil, s.selection)
+	s.selection = s.selection[:0]
+	return s.pass()
+}
+
+// AsInList returns the column of an IN, and the values that it may have.
+func AsInList(e algebra.Expr) (*algebra.Column, catalog.Range, bool) {
+	in, ok := algebra.AsRestriction(e)
+	if !ok || in.Op != function.OpIn {
+		return nil, catalog.Range{}, false
+	}
+	values := slices.DeleteFunc(slices.Clone(in.Values), vector.Value.IsNull)
+	if len(values) == 0 || slices.ContainsFunc(values, func(v vector.Value) bool { return !v.Type.Alike(in.Col.Type()) }) {
+		return nil, catalog.Range{}, false
+	}
+	slices.SortFunc(values, vector.Value.Compare)
+	return in.Col, catalog.Range{Low: values[0], High: values[len(values)-1], Values: values}, true
+}
+
+// CheckSource returns an error unless a chunk that a table's source gave has the table's columns at positions.
+func CheckSource(table *catalog.Table, positions []int, chunk *vector.Chunk) error {
+	suits := func(v *vector.Vector, position int) bool {
+		return v.Type == table.Columns[position].Type && v.Len == chunk.Len
+	}
+	if !slices.EqualFunc(chunk.Columns, positions, suits) {
+		return fmt.Errorf("the source of table %s gave other columns than it was asked for", table.Name)
+	}
+	return nil
+}
+
+// ScanParts pushes rows that are read part by part, each part as one morsel. read passes the chunks of a part to emit.
+func (rt *Runtime) ScanParts(columns []*algebra.Column, parts int, read func(part int, emit func(*vector.Chunk) error) error, d Demand, out Output) error {
+	zones := zoneTests(columns, nil, d.Where)
+	return rt.Drive(parts, out, func(w *Worker) func(int) error {
+		scanner := rt.newScanner(w, columns, nil, zones, d, out)
+		emit := func(chunk *vector.Chunk) error { return scanner.scan(chunk, 0, chunk.Len) }
+		return func(part int) error { return read(part, emit) }
+	})
+}

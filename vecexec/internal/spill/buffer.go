@@ -1,0 +1,117 @@
+package spill
+
+import (
+	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/vecexec/internal/memory"
+	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
+	"github.com/rellab-db/rellab/vector"
+)
+
+// Buffer is the rows that an operator has collected, in order: in memory if they fit, and otherwise on disk.
+type Buffer struct {
+	*memory.Account
+	manager *Manager
+	columns []*algebra.Column
+	// overhead is the bytes that the operator will need for each row, besides the row itself.
+	overhead int
+	// mustFit makes it an error if the rows do not fit.
+	mustFit bool
+
+	// rows is nil if they are in blocks.
+	rows   *pipeline.Relation
+	blocks Blocks
+	file   *File
+}
+
+func (m *Manager) NewBuffer(operator string, columns []*algebra.Column, perRow int) *Buffer {
+	return m.bufferOn(m.runtime.NewAccount(operator), columns, perRow)
+}
+
+// Close frees the rows.
+func (buf *Buffer) Close() {
+	buf.Release()
+	buf.rows = nil
+	buf.file.Close()
+}
+
+// Fill collects the rows of r. It copies nothing if they are in memory already.
+func (buf *Buffer) Fill(inputs pipeline.Runner, r algebra.Rel, filters []pipeline.RuntimeFilter) error {
+	var present *pipeline.Relation
+	if len(filters) == 0 {
+		var err error
+		if present, err = inputs.InMemory(r); err != nil {
+			return err
+		}
+	}
+	if present != nil {
+		if crowded := buf.Add(present.Len * buf.overhead); !crowded {
+			buf.rows = present.Project(buf.columns, buf.columns)
+			return nil
+		}
+		buf.Release()
+	}
+	c := buf.NewCollector()
+	if err := inputs.Run(r, pipeline.Demand{Cols: algebra.SetOf(buf.columns...), Filters: filters}, pipeline.NewOutput(c.Compile, nil)); err != nil {
+		return err
+	}
+	return c.Finish()
+}
+
+// Scan pushes the rows, as the values of columns. Those stand for the hoard's columns sources.
+func (buf *Buffer) Scan(columns, sources []*algebra.Column, d pipeline.Demand, out pipeline.Output) error {
+	if buf.rows != nil {
+		return buf.manager.runtime.Scan(columns, []*vector.Chunk{buf.rows.Project(columns, sources).Chunk}, d, out)
+	}
+	return buf.manager.scanColumns(columns, pipeline.Positions(sources, buf.columns), buf.blocks, d, out)
+}
+
+// WithLoaded brings blocks into memory, on h's account, for the time of a call.
+func (buf *Buffer) WithLoaded(b Blocks, use func(*pipeline.Relation) error) error {
+	defer buf.Release()
+	if err := buf.Require(b.Bytes(buf.overhead)); err != nil {
+		return err
+	}
+	chunks, err := buf.manager.ReadBlocks(b)
+	if err != nil {
+		return err
+	}
+	rows, err := buf.manager.runtime.Concatenate(buf.columns, chunks)
+	if err != nil {
+		return err
+	}
+	return use(rows)
+}
+
+func (m *Manager) bufferOn(account *memory.Account, columns []*algebra.Column, perRow int) *Buffer {
+	return &Buffer{Account: account, manager: m, columns: columns, overhead: perRow, file: NewFile(pipeline.Types(columns))}
+}
+
+// ForbidSpilling makes it an error if the rows do not fit in memory.
+func (buf *Buffer) ForbidSpilling() { buf.mustFit = true }
+
+// Materialize returns some columns of r's rows, which must fit in memory. They are counted on an account until the caller releases that.
+func (m *Manager) Materialize(account *memory.Account, inputs pipeline.Runner, r algebra.Rel, columns []*algebra.Column, filters []pipeline.RuntimeFilter) (*pipeline.Relation, error) {
+	buf := m.bufferOn(account, columns, 0)
+	buf.ForbidSpilling()
+	err := buf.Fill(inputs, r, filters)
+	return buf.rows, err
+}
+
+// WriteBlock writes rows to the buffer's file, for an operator that keeps its own list of blocks. It is safe for concurrent use.
+func (buf *Buffer) WriteBlock(chunk *vector.Chunk) (Block, error) {
+	block, err := buf.file.Write(chunk)
+	buf.manager.runtime.Memory().NoteAllocation(block.Size)
+	return block, err
+}
+
+// Columns returns the columns of the rows.
+func (buf *Buffer) Columns() []*algebra.Column { return buf.columns }
+
+// Rows returns the rows if they are in memory, and nil if they were spilled.
+func (buf *Buffer) Rows() *pipeline.Relation { return buf.rows }
+
+// Blocks returns the rows that were spilled.
+func (buf *Buffer) Blocks() Blocks { return buf.blocks }
+
+// Overhead returns the bytes that the operator needs for each row, besides the row itself.
+func (buf *Buffer) Overhead() int { return buf.overhead }

@@ -1,0 +1,73 @@
+package spill
+
+import (
+	"slices"
+
+	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/vecexec/internal/keys"
+	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
+	"github.com/rellab-db/rellab/vector"
+)
+
+// Partition writes the rows that produce pushes to a file, in n lists, by the hash of key.
+func (buf *Buffer) Partition(key []algebra.Expr, n int, produce func(pipeline.Output) error) ([]Blocks, error) {
+	columns := buf.columns
+	type part struct {
+		rows   pipeline.RowBuilder
+		blocks Blocks
+	}
+	flush := func(p *part) error {
+		written, err := buf.manager.writeBlocks(buf.file, p.rows.Chunk(), p.rows.Len())
+		p.rows, p.blocks = pipeline.NewRowBuilder(columns), append(p.blocks, written...)
+		return err
+	}
+	parts := make([][]part, buf.manager.runtime.Team().Threads)
+	err := produce(pipeline.NewOutput(func(w *pipeline.Worker, in *eval.Batch) pipeline.Push {
+		for len(parts[w.Index]) < n {
+			parts[w.Index] = append(parts[w.Index], part{rows: pipeline.NewRowBuilder(columns)})
+		}
+		compiled, some := in.CompileList(key), eval.NewBatch(in)
+		readers := pipeline.Readers(some, columns)
+		var starts, rows []int32
+		return func() error {
+			values, err := compiled.Eval()
+			if err != nil {
+				return err
+			}
+			starts, rows = vector.SortByCounting(starts, rows, keys.Partition(values, in.Len, n, keys.ForDisk), n)
+			for i := 0; i < n && err == nil; i++ {
+				if p := &parts[w.Index][i]; starts[i] < starts[i+1] {
+					some.Pick(rows[starts[i]:starts[i+1]])
+					if err = p.rows.Append(readers, some.Len); err == nil && p.rows.Bytes()+p.rows.Len() >= buf.manager.blockSize(n) {
+						err = flush(p)
+					}
+				}
+			}
+			return err
+		}
+	}, nil))
+	lists := make([]Blocks, n)
+	for i, p := range slices.Concat(parts...) {
+		if err == nil {
+			err = flush(&p)
+		}
+		lists[i%n] = append(lists[i%n], p.blocks...)
+	}
+	return lists, err
+}
+
+// Repartition sorts the blocks of a hoard into n lists, by the hash of key.
+func (buf *Buffer) Repartition(key []algebra.Expr, n int) ([]Blocks, error) {
+	if n == 1 {
+		return []Blocks{buf.blocks}, nil
+	}
+	before := buf.file
+	defer before.Close()
+	buf.file = NewFile(pipeline.Types(buf.columns))
+	lists, err := buf.Partition(key, n, func(out pipeline.Output) error {
+		return buf.manager.ScanBlocks(buf.columns, buf.blocks, pipeline.Demand{Cols: algebra.SetOf(buf.columns...)}, out)
+	})
+	buf.blocks = slices.Concat(lists...)
+	return lists, err
+}
