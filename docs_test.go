@@ -51,7 +51,9 @@ func TestPagesQuoteExamples(t *testing.T) {
 	for page, files := range map[string][]string{
 		"README.md":         {"example_test.go"},
 		"CONTRIBUTING.md":   {"rewrite/internal/rules/limits/limits.go", "function/internal/number/number.go"},
-		"docs/library.md":   {"example_test.go"},
+		"docs/library.md":   {"example_test.go", "export/example_test.go"},
+		"docs/web.md":       {"lab/web/example_test.go"},
+		"docs/notebooks.md": {"lab/shell/example_test.go", "lab/kernel/example_test.go"},
 		"docs/builder.md":   {"relbuilder/example_test.go"},
 		"docs/calcite.md":   {"calcite_example_test.go"},
 		"docs/engines.md":   {"adapter/database/example_test.go"},
@@ -73,6 +75,19 @@ func TestLibraryPageProgramRuns(t *testing.T) {
 	}
 	if out, err := exec.CommandContext(t.Context(), "go", "run", program).CombinedOutput(); string(out) != "[{north 7} {south 5}] <nil>\n" {
 		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+func TestGoGuideRuns(t *testing.T) {
+	const page = "docs/guide-go.md"
+	program, data := filepath.Join(t.TempDir(), "main.go"), filepath.Join(t.TempDir(), "orders.csv")
+	for path, language := range map[string]string{program: "go", data: "csv"} {
+		if err := os.WriteFile(path, []byte(strings.Join(codeBlocks(t, page, language), "")), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if out, err := exec.CommandContext(t.Context(), "go", "run", program, data).CombinedOutput(); string(out) != strings.Join(codeBlocks(t, page, "text"), "") {
+		t.Errorf("the page does not show this output (%v):\n%s", err, out)
 	}
 }
 
