@@ -95,7 +95,7 @@ func (e *executor) reset() {
 	}
 }
 
-// snapshot fixes the rows that a leaf will see.
+// snapshot takes the snapshot of the table that a scan will read.
 func (e *executor) snapshot(r algebra.Rel) {
 	switch r := r.(type) {
 	case *algebra.Scan:

@@ -20,8 +20,8 @@ func (e *executor) join(r *algebra.Join, d pipeline.Demand, out pipeline.Output)
 	return e.joins.Run(r, d, out)
 }
 
-// dependentJoin follows the definition: for each left row, it puts that row's values into the
-// right input, and runs it. It is slow, and the optimizer leaves no such joins.
+// dependentJoin follows the definition: for each left row, it substitutes that row's values into the right input, and
+// runs it. It is slow, and the optimizer leaves no such joins.
 func (e *executor) dependentJoin(j *algebra.Join, d pipeline.Demand, out pipeline.Output) error {
 	account := e.runtime.NewAccount("a dependent join")
 	defer account.Release()

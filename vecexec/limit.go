@@ -47,7 +47,8 @@ func (e *executor) limit(s *algebra.Sort, end int64, d pipeline.Demand, out pipe
 		if from == to {
 			return nil
 		}
-		if chunks = append(chunks, pipeline.Slice(chunk, from, to)); seen >= end {
+		chunks = append(chunks, pipeline.Slice(chunk, from, to))
+		if seen >= end {
 			return enough
 		}
 		return state.Require(pipeline.Footprint(chunk))

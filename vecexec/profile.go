@@ -11,8 +11,8 @@ import (
 
 // Profile has the rows and the time of each operator of a run. The zero Profile is ready.
 //
-// So that they are the true counts, which estimates can be held against, a
-// profiled run takes none of the short cuts by which a join spares its inputs work.
+// A profiled run uses no runtime filters, and does not skip the probe side of a join whose
+// build side is empty. So the counts are true cardinalities, to compare estimates with.
 type Profile struct {
 	records map[algebra.Rel]*record
 }
@@ -50,7 +50,7 @@ func (p *Profile) recordOf(r algebra.Rel) *record {
 	return p.records[r]
 }
 
-// attribute counts the rows of a plan's operators for those of the original, which has the same shape.
+// attribute counts the rows of a plan's operators as those of the original, which has the same shape.
 func (p *Profile) attribute(plan, original algebra.Rel) {
 	if p != nil && plan != original {
 		shared := p.recordOf(original)
@@ -61,8 +61,8 @@ func (p *Profile) attribute(plan, original algebra.Rel) {
 	}
 }
 
-// measuring returns the stage that counts r's rows and stops r's clock while the operators
-// above work on them, and the function to call when r is done.
+// measuring returns a stage that counts r's rows, and pauses r's timer while the operators above work on them. done
+// must be called when r has finished.
 func (p *Profile) measuring(r algebra.Rel, threads int) (_ pipeline.Stage, done func()) {
 	record, above, start := p.recordOf(r), make([]atomic.Int64, threads), time.Now()
 	measure := func(w *pipeline.Worker, in *eval.Batch, next pipeline.Consumer) pipeline.Push {

@@ -9,9 +9,10 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// recursive pushes rows before it has computed them all, so a LIMIT can end a recursion that would not end.
+// recursive pushes the rows of each round as it goes, so that a LIMIT can stop a recursion that would never end.
 func (e *executor) recursive(r *algebra.Recursive, d pipeline.Demand, out pipeline.Output) error {
-	// Each push compiles the pipeline above, so small rounds wait for others, ever longer.
+	// Each push compiles the pipeline above, so small rounds are collected, and pushed after 1, 2, 4, 8 and so on
+	// rounds.
 	waiting, rounds := pipeline.NewRowBuilder(r.Columns), 0
 	flush := func() error {
 		rows := waiting.Chunk()
@@ -21,7 +22,8 @@ func (e *executor) recursive(r *algebra.Recursive, d pipeline.Demand, out pipeli
 	var above error
 	err := e.eachRound(r, func(round *vector.Chunk) error {
 		waiting.AppendChunk(round)
-		if rounds++; waiting.Len() >= vector.BatchSize || rounds&(rounds-1) == 0 {
+		rounds++
+		if waiting.Len() >= vector.BatchSize || rounds&(rounds-1) == 0 {
 			above = flush()
 		}
 		return above
@@ -38,7 +40,7 @@ func (e *executor) eachRound(r *algebra.Recursive, emit func(*vector.Chunk) erro
 	defer func() { e.work[r.Table] = outer }()
 	seen, state := keys.NewSet(pipeline.Types(r.Columns)), e.runtime.NewAccount("a recursive union")
 	defer state.Release()
-	// Its rows count as if they were all held, so that a recursion with no end comes to one.
+	// All rows so far count against the limit, as if they were held, so that an endless recursion fails.
 	const roundBytes = 128
 	var yielded int64
 	for branch := r.Seed; ; branch = r.Step {
@@ -51,10 +53,12 @@ func (e *executor) eachRound(r *algebra.Recursive, emit func(*vector.Chunk) erro
 			seen.Add(round.Columns, round.Len)
 			round = pipeline.Take(round, seen.Fresh())
 		}
-		if state.Release(); round.Len == 0 {
+		state.Release()
+		if round.Len == 0 {
 			return nil
 		}
-		if yielded += int64(roundBytes + pipeline.Footprint(round)); e.runtime.Memory().Exceeds(yielded, 1) {
+		yielded += int64(roundBytes + pipeline.Footprint(round))
+		if e.runtime.Memory().Exceeds(yielded, 1) {
 			return e.runtime.Memory().Exhausted(state.Operator())
 		}
 		if err := cmp.Or(state.Require(seen.Bytes()+pipeline.Footprint(round)), emit(round)); err != nil {

@@ -20,8 +20,9 @@ type Options struct {
 	Profile *Profile
 	// Late, if set, is given the rows of streams that come too late, with all their table's columns.
 	Late func(table *catalog.Table, rows *vector.Chunk) error
-	// Optimize, if set, rewrites the plan that each chunk of a stream goes through, where that has a dependent
-	// join. To do without one may take the distinct values of its left side, which a chunk has and a stream lacks.
+	// Optimize, if set, rewrites the plan that each chunk of a stream goes through, if that has a dependent join.
+	// Decorrelation may need the distinct values of the join's left side, which are known for a chunk but not for a
+	// stream.
 	Optimize func(algebra.Rel) (algebra.Rel, error)
 }
 

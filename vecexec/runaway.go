@@ -12,7 +12,7 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// inputSize is how much a plan reads. A product or a recursion that has run away makes far more than that.
+// inputSize is how much a plan reads. A runaway cross product or recursion produces far more than that.
 type inputSize struct {
 	rows, bytes int64
 	// multiplies is set if the plan can make more rows than it reads.
@@ -47,8 +47,9 @@ func inputSizeOf(plan algebra.Rel) (in inputSize) {
 	return in
 }
 
-// Keeping returns a test for a caller that keeps all the rows of a plan, to be called with each chunk. It fails once
-// they pass the limit, if the plan has made more rows than it read; otherwise once they pass what the machine has.
+// Keeping returns a check for a caller that keeps all the rows of a plan, to be called with each chunk. If the plan
+// has produced more rows than it read, the check fails once they exceed the limit. Otherwise it fails once they exceed
+// the machine's memory.
 func (m *Memory) Keeping(plan algebra.Rel) func(*vector.Chunk) error {
 	in, pool, machine := inputSizeOf(plan), m.pool(), new(Memory).pool()
 	const operator = "a statement that keeps its rows"
@@ -78,7 +79,7 @@ func (e *executor) checkSpilled(bytes int) error {
 	in := e.inputSize()
 	most := always + timesLimit*e.runtime.Memory().Quota(1) + timesRead*in.bytes + ifUnknown*vector.Bit(in.unknown)
 	if in.multiplies && total > most {
-		return fmt.Errorf("the joins make far more rows than they read, and have spilled %s: %w",
+		return fmt.Errorf("the joins produce far more rows than they read, and have spilled %s: %w",
 			humanize.Bytes(uint64(total)), e.runtime.Memory().Exhausted("the query"))
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// sample draws for each row in order, so that the rows depend on the seed and not on the threads.
+// sample draws a random number for each row in order, so that the result depends on the seed and not on the threads.
 func (e *executor) sample(s *algebra.Sample, d pipeline.Demand, out pipeline.Output) error {
 	columns := d.Cols.Union(d.Where.Cols()).Pick(s.Props().Output)
 	random := rand.New(rand.NewPCG(s.Seed, 0))

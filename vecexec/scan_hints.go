@@ -11,7 +11,7 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// ranges returns what a source may know of the rows that will be dropped.
+// ranges returns ranges that the scanned columns must lie in, with which a source can skip data.
 func ranges(s *algebra.Scan, d pipeline.Demand) []catalog.Range {
 	var ranges []catalog.Range
 	add := func(c *algebra.Column, low, high vector.Value) {
@@ -40,7 +40,8 @@ func ranges(s *algebra.Scan, d pipeline.Demand) []catalog.Range {
 	return ranges
 }
 
-// drops returns the test of [catalog.Request]. It evaluates the conjuncts that read only the given columns.
+// drops returns the Drops function of a [catalog.Request]. That evaluates the conjuncts that read only the columns
+// that it is given.
 func drops(s *algebra.Scan, d pipeline.Demand) func([]int, []vector.Value) bool {
 	return func(positions []int, values []vector.Value) bool {
 		row := &vector.Chunk{Len: 1}
@@ -60,7 +61,8 @@ func drops(s *algebra.Scan, d pipeline.Demand) func([]int, []vector.Value) bool 
 	}
 }
 
-// screen returns the hint of [catalog.Request], if some columns are not tested.
+// screen returns the Screen of a [catalog.Request], with which a source reads the filtered columns first. It is nil if
+// the filters read all columns, or none.
 func (e *executor) screen(s *algebra.Scan, d pipeline.Demand) *catalog.Screen {
 	read := pipeline.TestedColumns(d.Where, d.Filters)
 	tested := make([]bool, len(s.Columns))
@@ -75,7 +77,8 @@ func (e *executor) screen(s *algebra.Scan, d pipeline.Demand) *catalog.Screen {
 		for i, c := range s.Columns {
 			if tested[i] && chunk.Columns[i].Type != c.Type() {
 				return false
-			} else if tested[i] {
+			}
+			if tested[i] {
 				block.Add(c, chunk.Columns[i])
 			}
 		}

@@ -21,15 +21,15 @@ func (e *executor) setOp(s *algebra.SetOp, d pipeline.Demand, out pipeline.Outpu
 		return e.Run(algebra.Distinct(algebra.NewSetOp(algebra.Union, true, s.Columns, s.Branches...)), d, out)
 	}
 	for _, branch := range s.Branches {
-		if err := e.projectItems(branch.Input, pipeline.BranchItems(s.Columns, branch), d, out); err != nil {
+		if err := e.projectItems(branch.Input, algebra.Assign(s.Columns, branch.Columns), d, out); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// counted returns an intersection or a difference as a plan that counts how often
-// each input has a row, and then repeats the row as often as the result has it.
+// counted rewrites INTERSECT or EXCEPT as a plan that counts how often each input has a row, and then repeats the row
+// as often as the result should have it.
 func counted(s *algebra.SetOp) (algebra.Rel, error) {
 	ids := algebra.IDsAfter(s)
 	number := func(x int64) algebra.Expr { return &algebra.Literal{Value: vector.IntValue(vector.BigInt, x)} }
@@ -72,7 +72,8 @@ var repeat = &function.Table{
 		var origins []int32
 		for row, times := range args[0].Ints() {
 			for range times {
-				if origins = append(origins, int32(row)); len(origins) == vector.BatchSize {
+				origins = append(origins, int32(row))
+				if len(origins) == vector.BatchSize {
 					if err := emit(origins, nil); err != nil {
 						return err
 					}

@@ -7,19 +7,17 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Batch is the rows that one operator is passing on.
-//
-// It copies nothing. A batch picks rows of its parent, the batch of the operator
-// before, and may add columns, for which it names rows of some source vectors. A
-// column is gathered only when something reads it, straight from its source, so
-// the rows that filters and joins drop on the way cost nothing.
+// Batch is the rows that one operator is passing on. It copies nothing. A batch has a selection vector over its
+// parent, the batch of the operator before. It may also add columns, with a second selection vector over their source
+// vectors. A column is gathered only when something reads it, straight from its source, so the rows that filters and
+// joins drop on the way cost nothing (late materialization).
 type Batch struct {
 	Len int
 
 	parent *Batch
-	// picked is the parent's rows that this batch has; nil for all.
+	// picked is the selection vector over the parent's rows. It is nil if all are selected.
 	picked []int32
-	// own is the rows of the sources of the added columns; nil for those from offset on.
+	// own is the selection vector over the sources of the added columns. It is nil for the rows from offset on.
 	own    []int32
 	offset int
 	// epoch counts the batches so far. What was computed in another epoch is stale.
@@ -42,8 +40,8 @@ func NewBatch(parent *Batch) *Batch {
 	return &Batch{parent: parent, usage: parent.usage}
 }
 
-// Pick moves on to these rows of the parent; nil stands for all. The added
-// columns' sources have just these rows.
+// Pick moves on to the next batch, which has the parent's rows in a selection vector; nil stands for all. The sources
+// of the added columns must have exactly these rows.
 func (b *Batch) Pick(rows []int32) {
 	if rows == nil {
 		b.set(b.parent.Len, nil, nil, 0)
@@ -52,10 +50,11 @@ func (b *Batch) Pick(rows []int32) {
 	}
 }
 
-// Pair moves on to the rows picked of the parent (nil for all), beside the rows own of the sources.
+// Pair moves on to the next batch, whose row i is the parent's row picked[i] beside the sources' row own[i]. A nil
+// picked stands for all of the parent's rows.
 func (b *Batch) Pair(picked, own []int32) { b.set(len(own), picked, own, 0) }
 
-// Range moves on to the rows from..to of the sources, beside all rows of any parent.
+// Range moves on to the next batch, which has the rows from..to of the sources, beside all rows of any parent.
 func (b *Batch) Range(from, to int) { b.set(to-from, nil, nil, from) }
 
 func (b *Batch) set(n int, picked, own []int32, offset int) {
@@ -100,8 +99,8 @@ func (b *Batch) Column(c *algebra.Column) *Column {
 	return column
 }
 
-// path maps the rows of a batch to the rows of the sources of an ancestor. All
-// columns that the ancestor added share it.
+// path composes the selection vectors between a batch and the sources of an ancestor. All columns that the ancestor
+// added share it.
 type path struct {
 	batch  *Batch
 	before *path // the parent's, or nil if batch is the ancestor

@@ -2,23 +2,24 @@ package eval
 
 import "github.com/rellab-db/rellab/vector"
 
-// Budget limits the memory that expressions take for the batch at hand. That grows with the number of rows, with the
-// number of expressions, and with the length of their texts and lists. What would pass it fails with [vector.ErrBatchTooLong].
+// Budget limits the memory that expressions take for the current batch. That grows with the number of rows, the number
+// of expressions, and the length of their texts and lists. An expression that would exceed it fails with
+// [vector.ErrBatchTooLong].
 type Budget struct {
 	// Allows reports whether the expressions may hold so many bytes in all, for a batch of so many rows.
 	Allows func(bytes, rows int) bool
 	// Rows is the most rows that a batch should have.
 	Rows int
-	// Spare is the bytes for lookup tables, and for the copies that a function makes of its arguments.
-	Spare int
+	// Scratch is the bytes for lookup tables, and for the copies that a function makes of its arguments.
+	Scratch int
 }
 
-// MostSpare is the greatest Spare that is of use.
-const MostSpare = 32 << 20
+// MaxScratch is the greatest Scratch that is of use.
+const MaxScratch = 32 << 20
 
 // FixedBudget returns a budget of so many bytes, for batches of the usual size.
 func FixedBudget(most int) Budget {
-	return Budget{Allows: func(bytes, _ int) bool { return bytes <= most }, Rows: vector.BatchSize, Spare: min(most, MostSpare)}
+	return Budget{Allows: func(bytes, _ int) bool { return bytes <= most }, Rows: vector.BatchSize, Scratch: min(most, MaxScratch)}
 }
 
 // NewBatch is the function [NewBatch], for a batch whose expressions have the budget to themselves.
@@ -36,7 +37,7 @@ type usage struct {
 // bytesPerValue is what a row takes in most buffers.
 const bytesPerValue = 8
 
-// check refuses so many more bytes, which are needed only for a while, unless the budget allows them.
+// check returns an error unless the budget allows so many more bytes for temporary use.
 func (b *Batch) check(bytes int) error {
 	if !b.usage.Allows(b.usage.buffers+bytes, b.Len) {
 		return vector.ErrBatchTooLong

@@ -20,7 +20,7 @@ type cached struct {
 	buffer *vector.Vector
 }
 
-// refresh reports whether the vector is stale, and counts on the caller to fill it then.
+// refresh reports whether the vector is stale, in which case the caller must fill it.
 func (c *cached) refresh(b *Batch, t vector.Type) bool {
 	if c.buffer == nil {
 		c.buffer = &vector.Vector{Type: t}
@@ -30,8 +30,8 @@ func (c *cached) refresh(b *Batch, t vector.Type) bool {
 	return stale
 }
 
-// Located returns where the column's values are without touching them: a vector
-// in any layout, and the rows of it, or nil for all.
+// Located returns where the column's values are, without reading them: a vector in any layout, and a selection vector
+// over it, or nil for all rows.
 func (c *Column) Located() (*vector.Vector, []int32) {
 	origin, b := c.origin, c.origin.batch
 	rows := b.own
@@ -55,7 +55,7 @@ func (c *Column) Stored() *vector.Vector {
 	return c.Get()
 }
 
-// Get returns the batch's rows in a layout that is plain but for any dictionary.
+// Get returns the batch's rows in the plain layout, except that texts may be dictionary codes.
 func (c *Column) Get() *vector.Vector {
 	for c.inherited != nil && c.batch.picked == nil {
 		c = c.inherited

@@ -21,12 +21,13 @@ func (b *Batch) branch(e algebra.Expr) branch {
 }
 
 func (br branch) at(rows []int32) (*vector.Vector, error) {
-	br.batch.PickRising(rows)
+	br.batch.PickAscending(rows)
 	return br.value.Plain()
 }
 
-// PickRising is Pick for rising rows, of which as many as the parent has are all.
-func (b *Batch) PickRising(rows []int32) {
+// PickAscending is Pick for a selection vector in ascending order. If that has all of the parent's rows, no column
+// needs to be gathered.
+func (b *Batch) PickAscending(rows []int32) {
 	if len(rows) == b.parent.Len {
 		rows = nil
 	}
@@ -35,14 +36,15 @@ func (b *Batch) PickRising(rows []int32) {
 
 func (b *Batch) caseOf(call *algebra.Call) evaluator {
 	if call.Type() == vector.Text {
-		if named := b.namingCase(call); named != nil {
+		if named := b.dictionaryCase(call); named != nil {
 			return named
 		}
 	}
 	return b.choose(call.Args, call.Type())
 }
 
-// choose evaluates each condition of a CASE for the rows that no earlier one took, and each result for the rows that it is for.
+// choose evaluates a CASE lazily: each condition for the rows that no earlier one took, and each result for the rows
+// that its condition took.
 func (b *Batch) choose(args []algebra.Expr, t vector.Type) evaluator {
 	var conditions []*Filter
 	var results []branch
@@ -53,8 +55,8 @@ func (b *Batch) choose(args []algebra.Expr, t vector.Type) evaluator {
 			results = append(results, b.branch(arg))
 		}
 	}
-	merged, otherwise := b.newPatchwork(t), results[len(conditions)]
-	// An ELSE that is a constant number goes under all rows, which saves finding those that are left.
+	merged, otherwise := b.newBranchMerger(t), results[len(conditions)]
+	// An ELSE that is a constant number is first given to all rows, which saves finding those that no condition takes.
 	_, underlies := args[len(args)-1].(*algebra.Literal)
 	underlies = underlies && t.Layout() != vector.Spans
 	var buffer []int32
@@ -68,7 +70,7 @@ func (b *Batch) choose(args []algebra.Expr, t vector.Type) evaluator {
 			}
 		}
 		for i := 0; i < len(conditions) && len(left) > 0; i++ {
-			taken, err := conditions[i].Among(left)
+			taken, err := conditions[i].SelectAmong(left)
 			if err == nil {
 				err = merged.evaluate(results[i], taken)
 			}
@@ -89,7 +91,7 @@ func (b *Batch) choose(args []algebra.Expr, t vector.Type) evaluator {
 	}
 }
 
-// remover takes some of a batch's rows out of a list of them.
+// remover subtracts one selection vector from another.
 type remover struct{ marks []uint8 }
 
 // without removes from rows, in place, those of its subsequence taken.
@@ -110,8 +112,9 @@ func (r *remover) without(rows, taken []int32) []int32 {
 	return rows[:kept]
 }
 
-// namingCase is a CASE whose results are all constant texts. It yields their codes in a dictionary.
-func (b *Batch) namingCase(call *algebra.Call) evaluator {
+// dictionaryCase compiles a CASE whose results are all constant texts, and otherwise returns nil. It yields codes in a
+// dictionary of those texts.
+func (b *Batch) dictionaryCase(call *algebra.Call) evaluator {
 	var names vector.TextSet
 	args := slices.Clone(call.Args)
 	for i, arg := range args {
@@ -122,7 +125,8 @@ func (b *Batch) namingCase(call *algebra.Call) evaluator {
 		if !ok {
 			return nil
 		}
-		if args[i] = algebra.Null(vector.BigInt); !name.Value.IsNull() {
+		args[i] = algebra.Null(vector.BigInt)
+		if !name.Value.IsNull() {
 			args[i] = &algebra.Literal{Value: vector.IntValue(vector.BigInt, int64(names.Add(name.Value.Text())))}
 		}
 	}
@@ -151,7 +155,7 @@ func (b *Batch) coalesce(call *algebra.Call) evaluator {
 	for i, arg := range call.Args {
 		args[i] = b.branch(arg)
 	}
-	merged, left := b.newPatchwork(call.Type()), make([][]int32, len(args))
+	merged, left := b.newBranchMerger(call.Type()), make([][]int32, len(args))
 	return func() (*vector.Vector, error) {
 		merged.reset()
 		rows := vector.AllRows(b.Len)
@@ -181,7 +185,8 @@ func (b *Batch) withDefault(e algebra.Expr, value vector.Value) evaluator {
 		if err != nil || v.Nulls == nil {
 			return v, err
 		}
-		if v.NullsAs(value.Int(), out); v.Bounds.Known {
+		v.NullsAs(value.Int(), out)
+		if v.Bounds.Known {
 			out.Bounds = v.Bounds.Union(vector.Between(value.Int(), value.Int()))
 		}
 		return out, nil
@@ -210,7 +215,7 @@ func (b *Batch) connective(call *algebra.Call) evaluator {
 		buffer = append(buffer[:0], vector.AllRows(b.Len)...)
 		rows := buffer
 		for i := 0; i < len(terms) && len(rows) > 0; i++ {
-			undecided.PickRising(rows)
+			undecided.PickAscending(rows)
 			term, err := terms[i].Eval()
 			if err != nil {
 				return nil, err
@@ -231,7 +236,8 @@ func (b *Batch) connective(call *algebra.Call) evaluator {
 	}
 }
 
-// try finds the rows for which e fails by halving. To run out of memory is no row's fault, and stays an error.
+// try evaluates e, with NULL for the rows on which it fails. It finds those by bisection. Running out of memory is not
+// the fault of a row, and stays an error.
 func (b *Batch) try(e algebra.Expr) evaluator {
 	attempt, scratch := b.branch(e), new(vector.Vector)
 	var halve func(rows []int32, into *vector.Builder) error

@@ -7,7 +7,7 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// compileTest returns the test for a conjunct, and its cost for a row in comparisons.
+// compileTest returns the test for a conjunct, and its cost for each row, in units of one comparison.
 func (b *Batch) compileTest(e algebra.Expr) (Test, float64) {
 	if call, ok := e.(*algebra.Call); ok && (call.Fn.Op == function.OpIsNull || call.Fn.Op == function.OpIsNotNull) {
 		if column, ok := call.Args[0].(*algebra.Column); ok {
@@ -16,7 +16,7 @@ func (b *Batch) compileTest(e algebra.Expr) (Test, float64) {
 	}
 	general, cost := b.generalTest(e)
 	if column := soleColumn(e); column != nil {
-		return &lookupTest{column: b.Column(column), table: tabulation{expr: e, column: column, usage: b.usage}, general: general}, min(cost, 8)
+		return &lookupTest{column: b.Column(column), table: lookupTable{expr: e, column: column, usage: b.usage}, general: general}, min(cost, 8)
 	}
 	if call, ok := e.(*algebra.Call); ok && call.Fn.Op.IsComparison() {
 		left, leftOK := call.Args[0].(*algebra.Column)
@@ -80,7 +80,7 @@ func (t *orTest) filter(term int) *Filter {
 	return t.filters[term]
 }
 
-// mask works if each term is only simple comparisons.
+// mask succeeds only if every term consists of simple comparisons.
 func (t *orTest) mask(mask []uint64) bool {
 	t.passed = vector.Sized(t.passed, len(mask))
 	clear(t.passed)
@@ -103,7 +103,7 @@ func (t *orTest) Keep(out, rows []int32) ([]int32, error) {
 	t.left = append(t.left[:0], rows...)
 	left := t.left
 	for i := 0; i < len(t.terms) && len(left) > 0; i++ {
-		passed, err := t.filter(i).Among(left)
+		passed, err := t.filter(i).SelectAmong(left)
 		if err != nil {
 			return nil, err
 		}
@@ -115,13 +115,13 @@ func (t *orTest) Keep(out, rows []int32) ([]int32, error) {
 // lookupTest is a predicate of one column, computed once for each value if it can be.
 type lookupTest struct {
 	column  *Column
-	table   tabulation
+	table   lookupTable
 	general Test
 
-	// truths is made from these results. It has a byte for each value of the domain, and a last for NULL.
+	// truths is derived from results. It has a byte for each value of the domain, and a last one for NULL.
 	results *vector.Vector
 	truths  []uint8
-	// run is the values that pass, if they are all next to each other.
+	// run is the range of the values that pass, if those are contiguous.
 	run vector.Bounds
 }
 
@@ -138,7 +138,8 @@ func (t *lookupTest) prepare(rows int) *vector.Vector {
 				continue
 			}
 			x := t.table.bounds.Min + int64(i)
-			if t.truths[i], count = 1, count+1; count == 1 {
+			t.truths[i], count = 1, count+1
+			if count == 1 {
 				t.run = vector.Between(x, x)
 			}
 			t.run.Max = x

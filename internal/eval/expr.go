@@ -8,8 +8,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Expr is an expression compiled for a batch. It is computed once for each batch
-// of rows, however often it stands in the expressions compiled for that batch.
+// Expr is an expression compiled for a batch. Common subexpressions are shared, so each is computed once for each
+// batch of rows.
 type Expr struct {
 	source algebra.Expr
 	batch  *Batch
@@ -24,8 +24,8 @@ type Expr struct {
 
 type evaluator func() (*vector.Vector, error)
 
-// Eval returns the value for each row of the batch, which has at least one. The
-// vector is plain but for any dictionary, and is valid until the batch moves on.
+// Eval returns the value for each row of the batch, which must have at least one. The vector is in the plain layout,
+// except that texts may be dictionary codes. It is valid until the batch moves on.
 func (e *Expr) Eval() (*vector.Vector, error) {
 	if e.epoch != e.batch.epoch {
 		result, err := e.run()
@@ -40,8 +40,9 @@ func (e *Expr) Eval() (*vector.Vector, error) {
 	return e.result, nil
 }
 
-// bytesOf returns about the memory that a result has of its own, or less if that is no more than is held already.
-// A heap that it shares is far larger than its rows, and a value that its rows share is far smaller.
+// bytesOf estimates the memory that a result owns. Its heap may be shared with other vectors, and one value may be
+// shared by its rows, so the smaller of the two measures counts. The costlier measure is skipped if the cheap one is
+// within what is reserved already.
 func (e *Expr) bytesOf(result *vector.Vector) int {
 	if _, computed := e.source.(*algebra.Call); !computed || result.Layout != vector.Spans && result.Layout != vector.Fields {
 		return bytesPerValue * result.Len
@@ -127,7 +128,7 @@ func (b *Batch) compile(e algebra.Expr, mayTabulate bool) *Expr {
 		case !b.isConstant && e.Cols().IsEmpty() && !algebra.IsVolatile(e) && (e.Type().IsBytes() || e.Type().IsNested()):
 			compiled.run = b.computedOnce(e)
 		default:
-			// If a function of one column is not worth a table, no part of it is.
+			// If a function of one column is not worth a lookup table, none of its parts is.
 			compiled.run = b.call(e, mayTabulate && (e.Cols().Len() > 1 || algebra.IsVolatile(e)))
 		}
 	}
@@ -213,8 +214,8 @@ func (b *Batch) call(call *algebra.Call, mayTabulate bool) evaluator {
 	}
 }
 
-// unchained returns the arguments of a call, with those of the same calls below it in their place if it
-// [function.Chains]. Joining texts two at a time would copy the first once for each of the others.
+// unchained flattens nested calls of a function that [function.Chains] into one list of arguments. Concatenating texts
+// two at a time would copy the first once for each of the others.
 func unchained(call *algebra.Call) []algebra.Expr {
 	if !call.Fn.Traits.Has(function.Chains) {
 		return call.Args

@@ -10,27 +10,25 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Filter is a predicate compiled for a batch.
-//
-// Simple comparisons go first, over all rows at once, into a bit mask. Every other
-// conjunct then reads only the rows that are left. Those that cannot fail are put in
-// order as the rows go by: the ones that drop most for their cost come first.
+// Filter is a predicate compiled for a batch. Simple comparisons go first, over all rows at once, into a bit mask.
+// Every other conjunct then reads only the rows that are left. Conjuncts that cannot fail are reordered by their
+// observed selectivity: those that drop the most rows for their cost come first.
 type Filter struct {
 	batch *Batch
 	steps []*step
-	// free is how many of the first steps may change places.
-	free  int
-	calls int
-	mask  []uint64
-	rows  []int32
+	// reorderable is how many of the first steps cannot fail, and so may be reordered.
+	reorderable int
+	calls       int
+	mask        []uint64
+	rows        []int32
 	// held is the bytes that rows counts for in the budget.
 	held int
 }
 
 // Test is one conjunct.
 type Test interface {
-	// Keep returns those of rows, which rise, for which the test holds. It puts
-	// them in out, which has simd.Slack and may be the memory of rows.
+	// Keep returns those of rows for which the test holds. rows is a selection vector in ascending order. The result
+	// is written to out, which has room for simd.Slack more, and may be the memory of rows.
 	Keep(out, rows []int32) ([]int32, error)
 }
 
@@ -68,7 +66,7 @@ func (b *Batch) CompileFilter(where algebra.Conjuncts) *Filter {
 			f.steps = append(f.steps, &step{test: test, cost: cost})
 		}
 		if !e.Traits().Has(function.Fails) {
-			f.free++
+			f.reorderable++
 		}
 	}
 	f.reorder()
@@ -105,28 +103,29 @@ func mergeExclusions(where algebra.Conjuncts) algebra.Conjuncts {
 	return merged
 }
 
-// AddOptional adds a test that the filter leaves out if it drops few rows. Its cost
-// is in comparisons, and share is a guess of how many rows pass.
-func (f *Filter) AddOptional(test Test, cost, share float64) {
+// AddOptional adds a test that the filter skips if it drops few rows. Its cost is in comparisons, and selectivity
+// estimates the fraction of rows that pass.
+func (f *Filter) AddOptional(test Test, cost, selectivity float64) {
 	const weight = 100 // of the guess, in rows
-	f.steps = slices.Insert(f.steps, f.free, &step{test: test, cost: cost, optional: true, in: weight, out: int(weight * share)})
-	f.free++
+	f.steps = slices.Insert(f.steps, f.reorderable, &step{test: test, cost: cost, optional: true, in: weight, out: int(weight * selectivity)})
+	f.reorderable++
 	f.reorder()
 }
 
 // IsEmpty reports whether the filter has no tests.
 func (f *Filter) IsEmpty() bool { return len(f.steps) == 0 }
 
-// Select returns the batch's rows for which the predicate holds. They are valid until the next call.
-func (f *Filter) Select() ([]int32, error) { return f.Among(vector.AllRows(f.batch.Len)) }
+// Select returns the selection vector of the rows for which the predicate is true. It is valid until the next call.
+func (f *Filter) Select() ([]int32, error) { return f.SelectAmong(vector.AllRows(f.batch.Len)) }
 
-// Among is Select for some rising rows, which it does not change.
-func (f *Filter) Among(rows []int32) (_ []int32, err error) {
+// SelectAmong is Select for the rows of a selection vector in ascending order, which it does not change.
+func (f *Filter) SelectAmong(rows []int32) (_ []int32, err error) {
 	if err := f.batch.reserve(&f.held, bytesPerValue*f.batch.Len); err != nil {
 		return nil, err
 	}
 	f.rows = vector.Sized(f.rows, f.batch.Len+simd.Slack)
-	if f.calls++; f.calls&(f.calls-1) == 0 || f.calls%64 == 0 {
+	f.calls++
+	if f.calls&(f.calls-1) == 0 || f.calls%64 == 0 {
 		f.reorder()
 	}
 	const worthMasking = 64
@@ -153,7 +152,7 @@ func (f *Filter) Among(rows []int32) (_ []int32, err error) {
 // maskAll applies to all rows the steps that can work on a mask, and returns their number.
 func (f *Filter) maskAll() (masked int) {
 	f.mask = simd.FillMask(f.mask, f.batch.Len)
-	for _, s := range f.steps[:f.free] {
+	for _, s := range f.steps[:f.reorderable] {
 		test, can := s.test.(masker)
 		s.masked = can && test.mask(f.mask)
 		masked += int(vector.Bit(s.masked))
@@ -162,9 +161,9 @@ func (f *Filter) maskAll() (masked int) {
 }
 
 func (f *Filter) reorder() {
-	slices.SortStableFunc(f.steps[:f.free], func(a, b *step) int { return cmp.Compare(a.rank(), b.rank()) })
+	slices.SortStableFunc(f.steps[:f.reorderable], func(a, b *step) int { return cmp.Compare(a.rank(), b.rank()) })
 	for _, s := range f.steps {
-		if s.in > 64*vector.BatchSize { // let the past fade, since tables change along their length
+		if s.in > 64*vector.BatchSize { // Old counts decay, since selectivities change along a table.
 			s.in, s.out = s.in/4, s.out/4
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// inSlices guards the kernel of a function that makes texts or lists, or compares lists. A batch of large
-// values is computed a few rows at a time, and refused once the results pass the budget.
+// inSlices wraps the kernel of a function that makes texts or lists, or compares lists. A batch of large values is
+// computed a few rows at a time, and refused once the results exceed the budget.
 func (b *Batch) inSlices(fn *function.Scalar, kernel function.Kernel) function.Kernel {
 	return func(out *vector.Vector, args []*vector.Vector, n int) error {
 		size := 0
@@ -18,11 +18,11 @@ func (b *Batch) inSlices(fn *function.Scalar, kernel function.Kernel) function.K
 				size += arg.Footprint()
 			}
 		}
-		if size <= b.usage.Spare {
+		if size <= b.usage.Scratch {
 			return kernel(out, args, n)
 		}
 		var parts []*vector.Vector
-		some, step, copied := make([]*vector.Vector, len(args)), max(1, n/(size/b.usage.Spare+1)), 0
+		some, step, copied := make([]*vector.Vector, len(args)), max(1, n/(size/b.usage.Scratch+1)), 0
 		for from := 0; from < n; from += step {
 			to := min(n, from+step)
 			for i, arg := range args {

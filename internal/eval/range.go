@@ -15,11 +15,12 @@ import (
 type rangeTest struct {
 	column *Column
 	bounds vector.Bounds
-	// general serves when a decimal column is in Wides.
+	// general is used when a decimal column has 128-bit values.
 	general *valueTest
 }
 
-// AsRange returns e as the bounds that it puts on a column of integers, or on the FloatKey of one of doubles, if it is such.
+// AsRange returns the bounds that e puts on a column, if it compares the column with a constant. For a column of
+// doubles, they bound its [vector.FloatKey].
 func AsRange(e algebra.Expr) (*algebra.Column, vector.Bounds, bool) {
 	bounds := vector.BigInt.Range()
 	column, op, value, ok := AsComparison(e)

@@ -55,7 +55,8 @@ func (e Executor) Run(r *algebra.Aggregate, limit int64, d pipeline.Demand, out 
 	}
 	if len(overflow.Blocks()) > 0 {
 		return a.finishSpilled(parts, state.Held(), overflow)
-	} else if overflow.Rows() != nil && overflow.Rows().Len > 0 {
+	}
+	if overflow.Rows() != nil && overflow.Rows().Len > 0 {
 		return a.finishPartitioned(parts, overflow.Rows())
 	}
 	if len(parts) != 1 {

@@ -22,9 +22,9 @@ type feeder struct {
 	in     *eval.Batch
 	keys   *eval.List
 	// scattered adds rows in any order to the accumulator of each call.
-	scattered []callAdder
+	scattered []CallAdder
 
-	// byRuns has the arguments, over the batch sorted, of the calls that can add runs.
+	// byRuns has the arguments of the calls that can add whole runs, compiled for the sorted batch.
 	byRuns       []*eval.List
 	runCalls     int
 	sorted       *eval.Batch
@@ -40,10 +40,11 @@ func (a *aggregation) newFeeder(groups *grouping.Groups, keys []*algebra.Column,
 	calls := a.Calls
 	f := &feeder{
 		groups: groups, calls: calls, in: in, keys: in.CompileList(algebra.Exprs(keys)), sorted: eval.NewBatch(in),
-		scattered: make([]callAdder, len(calls)), byRuns: make([]*eval.List, len(calls)),
+		scattered: make([]CallAdder, len(calls)), byRuns: make([]*eval.List, len(calls)),
 	}
 	for i, call := range calls {
-		// The rounding of a sum of runs depends on where batches end, which in a stream is by chance.
+		// The rounding of a floating-point sum of runs depends on where batches end, which in a stream is a matter of
+		// chance.
 		rounds := a.streams && slices.ContainsFunc(call.Fn.Params, vector.Type.IsFloat)
 		if _, ok := groups.Accumulators[i].(function.RunAdder); ok && len(call.Where) == 0 && !rounds {
 			f.byRuns[i], f.runCalls = f.sorted.CompileList(call.Args), f.runCalls+1
@@ -72,7 +73,7 @@ func (f *feeder) push() error {
 	return err
 }
 
-// sortByGroup sets sorted and starts, and reports true, if adding runs pays.
+// sortByGroup sorts the batch by group and reports true, if adding whole runs is worth that.
 func (f *feeder) sortByGroup(numbers []int32) bool {
 	switch count := f.groups.Keys.Len(); {
 	case count == 1:
@@ -95,10 +96,12 @@ func (f *feeder) addRuns(to function.RunAdder, args *eval.List) error {
 	return err
 }
 
-// callAdder adds the rows of a batch that a call sees to an accumulator. Row i belongs to groups[i].
-type callAdder func(to function.Accumulator, groups []int32) error
+// CallAdder adds the rows of a batch that pass a call's FILTER to an accumulator. Row i belongs to groups[i].
+type CallAdder func(to function.Accumulator, groups []int32) error
 
-func CompileCall(call algebra.AggregateCall, in *eval.Batch) callAdder {
+// CompileCall returns a function that adds the rows of a batch to the accumulator of a call, if they pass the call's
+// FILTER.
+func CompileCall(call algebra.AggregateCall, in *eval.Batch) CallAdder {
 	if len(call.Where) == 0 {
 		inputs := in.CompileList(grouping.Inputs(call))
 		return func(to function.Accumulator, groups []int32) error {
@@ -121,7 +124,7 @@ func CompileCall(call algebra.AggregateCall, in *eval.Batch) callAdder {
 		if err != nil || len(rows) == 0 {
 			return err
 		}
-		passing.PickRising(rows)
+		passing.PickAscending(rows)
 		picked = vector.Sized(picked, len(rows))
 		for i, row := range rows {
 			picked[i] = groups[row]

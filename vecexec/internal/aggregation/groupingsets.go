@@ -9,8 +9,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// groupingSets merges each set's groups from those of a smallest set that has its keys. It goes
-// depth first, so that it holds no more sets at a time than there are keys.
+// groupingSets computes each grouping set by merging the groups of the smallest set that contains it. It goes depth
+// first, so that it holds no more sets at a time than there are keys.
 func (a *aggregation) groupingSets(finest []*grouping.Groups) error {
 	type level struct {
 		set algebra.ColSet
@@ -42,7 +42,8 @@ func (a *aggregation) groupingSets(finest []*grouping.Groups) error {
 		}
 		for i := 0; i < len(l.coarser) && err == nil; i++ {
 			var merged []*grouping.Groups
-			if merged, err = a.combine(parts, l.set.Pick(a.Keys), l.coarser[i].set.Pick(a.Keys)); err == nil {
+			merged, err = a.combine(parts, l.set.Pick(a.Keys), l.coarser[i].set.Pick(a.Keys))
+			if err == nil {
 				err = emit(l.coarser[i], merged)
 			}
 		}

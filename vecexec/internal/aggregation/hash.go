@@ -14,7 +14,7 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// aggregation is an Aggregate, without the calls that nothing reads, as it runs.
+// aggregation is an Aggregate as it runs. Calls whose results nothing reads have been removed.
 type aggregation struct {
 	runtime *pipeline.Runtime
 	spills  *spill.Manager
@@ -23,7 +23,8 @@ type aggregation struct {
 	algebra.AggregateSpec
 	// reads is the columns that it needs of its input.
 	reads []*algebra.Column
-	// enough, if not 0, is how many groups will do. No call waits for the rest of their rows.
+	// enough, if it is not 0, is how many groups are enough. It is set only if there are no calls, which would need
+	// all rows.
 	groupLimit int64
 	// emit pushes some of the results.
 	emit func(chunks []*vector.Chunk) error
@@ -35,8 +36,9 @@ const aggregateName = "an aggregate"
 // as it grows, when the workers' states are merged, and to make the result.
 const stateCopies = 4
 
-// accumulate returns each worker's groups of the rows that produce pushes. Once those crowd the
-// memory, or save little, all further rows go to overflow as they are. With no overflow, the first is an error.
+// accumulate pre-aggregates the rows that produce pushes, and returns each worker's groups. Once those fill the
+// memory, or reduce the rows too little, all further rows go to overflow as they are. If overflow is nil, running out
+// of memory is an error.
 func (a *aggregation) accumulate(keys []*algebra.Column, state *memory.Account, overflow *spill.Buffer, produce func(pipeline.Output) error) ([]*grouping.Groups, error) {
 	parts, sizes, rows := make([]*grouping.Groups, a.runtime.Team().Threads), make([]int, a.runtime.Team().Threads), make([]int, a.runtime.Team().Threads)
 	var full atomic.Bool
@@ -64,10 +66,12 @@ func (a *aggregation) accumulate(keys []*algebra.Column, state *memory.Account, 
 				return groupLimitReached{a}
 			}
 			grown := parts[w.Index].Bytes() - sizes[w.Index]
-			if sizes[w.Index] += grown; collector == nil {
+			sizes[w.Index] += grown
+			if collector == nil {
 				return state.Require(stateCopies * grown)
 			}
-			if rows[w.Index] += in.Len; grown > 0 && state.Add(grown) {
+			rows[w.Index] += in.Len
+			if grown > 0 && state.Add(grown) {
 				collector.StartSpilling()
 				full.Store(true)
 			} else if a.Sets == nil && reducesPoorly(parts[w.Index], rows[w.Index]) {
@@ -88,7 +92,7 @@ func (a *aggregation) accumulate(keys []*algebra.Column, state *memory.Account, 
 // groupLimitReached stops the input of an aggregation.
 type groupLimitReached struct{ of *aggregation }
 
-func (groupLimitReached) Error() string { return "there are groups enough" }
+func (groupLimitReached) Error() string { return "the limit on the number of groups is reached" }
 
 func (a *aggregation) newGroups(keys []*algebra.Column) *grouping.Groups {
 	return grouping.New(a.runtime.Team(), pipeline.Types(keys), a.Calls)
@@ -99,11 +103,12 @@ func (a *aggregation) combine(parts []*grouping.Groups, from, keys []*algebra.Co
 	return grouping.Combine(a.runtime.Team(), parts, pipeline.Positions(keys, from), func() *grouping.Groups { return a.newGroups(keys) })
 }
 
-// emitGroups pushes the results of parts, which are grouped by the set with an index, if there are sets.
+// emitGroups pushes the results of parts. If there are grouping sets, index says by which of them parts are grouped.
 func (a *aggregation) emitGroups(parts []*grouping.Groups, index int) error {
 	chunks := make([]*vector.Chunk, len(parts))
 	err := a.runtime.Team().For(len(parts), func(_, i int) (err error) {
-		if chunks[i], err = parts[i].Result(); err == nil && a.Sets != nil {
+		chunks[i], err = parts[i].Result()
+		if err == nil && a.Sets != nil {
 			a.padKeys(chunks[i], index)
 		}
 		return err

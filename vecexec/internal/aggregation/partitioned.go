@@ -9,8 +9,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// reducesPoorly reports whether a worker's groups have outgrown the cache without saving many rows.
-// It is then quicker to put the other rows aside, and to group them partition by partition.
+// reducesPoorly reports whether a worker's hash table has outgrown the cache without reducing the rows much. It is
+// then quicker to buffer the remaining rows, and to aggregate them partition by partition.
 func reducesPoorly(groups *grouping.Groups, rows int) bool {
 	const cachedGroups = 1 << 16
 	return groups.Keys.Len() > cachedGroups && 3*groups.Keys.Len() > 2*rows && !groups.Keys.IsDirect()

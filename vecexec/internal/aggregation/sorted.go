@@ -13,16 +13,16 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// sortedRun is the groups of one morsel of an input that is sorted by the keys. A group ends
-// where the keys change, so no table is needed, and only the first and the last can go on in a neighbour.
+// sortedRun is the groups of one morsel of an input that is sorted by the keys. A group ends where the keys change, so
+// no hash table is needed. Only the first and the last group can continue in a neighbouring morsel.
 type sortedRun struct {
 	morsel       int
 	keys         pipeline.RowBuilder
 	last         []vector.Value
 	accumulators []function.Accumulator
-	// kept is the bytes of the rows that the accumulators kept, when growth last looked.
+	// kept is the bytes of input that the accumulators held at the last call of growth.
 	kept int
-	// continues is set once the last group has moved on to the next stretch.
+	// continues is set once the last group has been merged into the next run.
 	continues bool
 }
 
@@ -31,7 +31,7 @@ func (a *aggregation) aggregateSorted(state *memory.Account, produce func(pipeli
 	byWorker := make([][]*sortedRun, a.runtime.Team().Threads)
 	err := produce(pipeline.NewOutput(func(w *pipeline.Worker, in *eval.Batch) pipeline.Push {
 		keys, firsts := pipeline.Readers(in, a.Keys), eval.NewBatch(in)
-		firstKeys, adders := pipeline.Readers(firsts, a.Keys), make([]callAdder, len(a.Calls))
+		firstKeys, adders := pipeline.Readers(firsts, a.Keys), make([]CallAdder, len(a.Calls))
 		for i, call := range a.Calls {
 			adders[i] = CompileCall(call, in)
 		}
@@ -93,7 +93,7 @@ func (s *sortedRun) findChanges(changes []bool, keys []*eval.Column, n int) ([]b
 	return changes, nil
 }
 
-// numberRuns returns each row's group, given how many came before, and the rows that start one.
+// numberRuns returns each row's group, given how many groups came before the batch, and the rows that start a group.
 func numberRuns(numbers, starts []int32, changes []bool, before int) (_, _ []int32) {
 	numbers, starts = vector.Sized(numbers, len(changes)), vector.Sized(starts, len(changes))
 	added := 0
@@ -105,15 +105,15 @@ func numberRuns(numbers, starts []int32, changes []bool, before int) (_, _ []int
 	return numbers, starts[:added]
 }
 
-func (a *aggregation) emitSortedRuns(stretches []*sortedRun) error {
-	slices.SortFunc(stretches, func(s, t *sortedRun) int { return cmp.Compare(s.morsel, t.morsel) })
-	chunks := make([]*vector.Chunk, len(stretches))
-	for i, s := range stretches {
+func (a *aggregation) emitSortedRuns(runs []*sortedRun) error {
+	slices.SortFunc(runs, func(s, t *sortedRun) int { return cmp.Compare(s.morsel, t.morsel) })
+	chunks := make([]*vector.Chunk, len(runs))
+	for i, s := range runs {
 		chunks[i] = s.keys.Chunk()
 		if i == 0 {
 			continue
 		}
-		before := stretches[i-1]
+		before := runs[i-1]
 		before.continues = slices.EqualFunc(before.last, chunks[i].Columns, func(last vector.Value, v *vector.Vector) bool { return v.Value(0).Compare(last) == 0 })
 		for j := 0; before.continues && j < len(a.Calls); j++ {
 			if err := s.accumulators[j].Merge([]int32{0}, before.accumulators[j], []int32{int32(before.keys.Len() - 1)}); err != nil {
@@ -121,15 +121,15 @@ func (a *aggregation) emitSortedRuns(stretches []*sortedRun) error {
 			}
 		}
 	}
-	err := a.runtime.Team().For(len(stretches), func(_, i int) error {
-		for _, accumulator := range stretches[i].accumulators {
+	err := a.runtime.Team().For(len(runs), func(_, i int) error {
+		for _, accumulator := range runs[i].accumulators {
 			values, err := accumulator.Result()
 			if err != nil {
 				return err
 			}
 			chunks[i].Columns = append(chunks[i].Columns, values)
 		}
-		chunks[i] = pipeline.Slice(chunks[i], 0, chunks[i].Len-int(vector.Bit(stretches[i].continues)))
+		chunks[i] = pipeline.Slice(chunks[i], 0, chunks[i].Len-int(vector.Bit(runs[i].continues)))
 		return nil
 	})
 	if err != nil {

@@ -8,9 +8,9 @@ import (
 	"github.com/rellab-db/rellab/vecexec/internal/spill"
 )
 
-// finishSpilled ends an aggregation that has some groups in memory, which take size bytes, and
-// the rest of its input on disk. Both are partitioned by one hash, and meet partition by
-// partition. No state is ever written out, so this works for any aggregate function.
+// finishSpilled ends an aggregation that has some groups in memory, which take size bytes, and the rest of its input
+// on disk. Both are partitioned by the same hash, and merged partition by partition. No accumulator is ever written
+// out, so this works for any aggregate function.
 func (a *aggregation) finishSpilled(held []*grouping.Groups, size int, overflow *spill.Buffer) error {
 	groups := 1
 	for _, part := range held {

@@ -14,12 +14,13 @@ import (
 type aggregation struct {
 	*window
 	call algebra.AggregateCall
-	// rows are those that count, in order.
+	// rows are the rows that pass the call's FILTER, in order.
 	rows []int32
 }
 
-// aggregate chooses a method by how the aggregate's state grows. With one of a fixed size, any frames take O(n log n),
-// and the usual ones O(n). So do percentiles, modes and most of DISTINCT; what remains takes the frames' total length.
+// aggregate chooses an algorithm by how the aggregate's state grows. With a state of fixed size, any frames take O(n
+// log n), and the usual ones O(n). Percentiles, modes and most uses of DISTINCT take O(n log n) too. Anything else
+// takes time in proportion to the total length of the frames.
 func (w *window) aggregate(call algebra.WindowCall) (_ *vector.Vector, err error) {
 	a := &aggregation{window: w, call: call.AggregateCall}
 	if a.rows, err = w.batch.CompileFilter(call.Where).Select(); err != nil {
@@ -87,7 +88,8 @@ func (a *aggregation) byParts(parts [][]function.Rows) (*vector.Vector, error) {
 	return results.Result()
 }
 
-// renumbered returns the frames that differ from the one before, with each edge e at place[e], and which of them each row has.
+// renumbered drops each frame that equals the one before, and maps each edge e of the others to place[e]. frameOf says
+// which of the remaining frames each row has.
 func renumbered(parts [][]function.Rows, place []int32) (distinct [][]function.Rows, frameOf []int32) {
 	frameOf = make([]int32, len(parts[0]))
 	for _, spans := range parts {

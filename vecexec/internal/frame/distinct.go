@@ -8,8 +8,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// repeatsEnd returns, for each of the rows, the place just after the last row before it with the same arguments, or 0.
-// A row is the first with its arguments in the frames that start there or later.
+// repeatsEnd returns, for each row, the position just after the previous row with the same arguments, or 0. In frames
+// that start there or later, the row is the first with its arguments.
 func (a *aggregation) repeatsEnd() ([]int32, error) {
 	seen := keys.NewSet(slice.Map(a.call.Args, algebra.Expr.Type))
 	ends, latest := make([]int32, 0, len(a.rows)), []int32(nil)

@@ -30,8 +30,8 @@ func (w *window) frames(frame algebra.Frame) ([]function.Rows, error) {
 	return frames, nil
 }
 
-// frameParts returns spans that together make each row's frame, in order. Around a hole those are the
-// rows before it, the row's own if it stays, and the rows after.
+// frameParts returns spans that together make each row's frame, in order. With EXCLUDE those are the rows before the
+// excluded ones, the current row if it stays, and the rows after.
 func (w *window) frameParts(excluded algebra.Exclusion) [][]function.Rows {
 	if excluded == algebra.NoOthers {
 		return [][]function.Rows{w.places.Frames}
@@ -93,7 +93,8 @@ func (w *window) edge(unit algebra.FrameUnit, bound algebra.FrameBound, isEnd bo
 	return func(row int) int { return groupStarts[min(max(groupOf[row]+steps(row)+past, 0), len(groupStarts)-1)] }, nil
 }
 
-// offsets returns a bound's offset for each row, at row × stride: so with mayShare a constant is there once.
+// offsets returns a bound's offset for each row, at the index row × stride. If mayShare is set, a constant is stored
+// once, with a stride of 0.
 func (w *window) offsets(e algebra.Expr, mayShare bool) (_ *vector.Vector, stride int, _ error) {
 	if literal, ok := e.(*algebra.Literal); ok && mayShare {
 		return vector.Repeat(literal.Value, 1), 0, nil

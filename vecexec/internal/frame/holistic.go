@@ -61,7 +61,8 @@ func (a *aggregation) byTallies(inputs []*vector.Vector, parts [][]function.Rows
 				held[i] = spans[frame]
 			}
 			if moves > vector.BatchSize {
-				if moves = 0; a.team.Context.Err() != nil {
+				moves = 0
+				if a.team.Context.Err() != nil {
 					return
 				}
 			}

@@ -35,7 +35,8 @@ func newTally(team parallel.Team, v *vector.Vector) (*tally, error) {
 		if i == 0 || changes[i] {
 			t.rowOf = append(t.rowOf, row)
 		}
-		if t.rankOf[row] = int32(len(t.rowOf) - 1); v.IsNull(int(row)) {
+		t.rankOf[row] = int32(len(t.rowOf) - 1)
+		if v.IsNull(int(row)) {
 			t.rankOf[row] = -1
 		}
 	}

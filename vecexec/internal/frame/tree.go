@@ -18,8 +18,8 @@ func (l *links) add(node, group int32) {
 	l.nodes, l.groups = append(l.nodes, node), append(l.groups, group)
 }
 
-// split takes from each span its first node, and its last, unless the other of the pair is in it too.
-// What remains is spans of the next level, which take the place of the given ones.
+// split removes the first and the last node from each span, unless their siblings are in the span too. What remains
+// are spans of the next level, which overwrite the given ones.
 func split(spans []function.Rows, groups []int32) (first, last links, inner []function.Rows, innerGroups []int32) {
 	inner = spans[:0]
 	for i, span := range spans {
@@ -66,7 +66,8 @@ func (t segmentTree) merge(results, level function.Accumulator, spans []function
 	return t.mergeBatches(results, last.groups, level, last.nodes)
 }
 
-// spread is merge the other way: it adds the group sources[i] of rows to each of the nodes spans[i] of level, in any order.
+// spread is the reverse of merge: it adds the group sources[i] of rows to each of the nodes spans[i] of level, in any
+// order.
 func (t segmentTree) spread(level, rows function.Accumulator, spans []function.Rows, sources []int32) error {
 	first, last, inner, sources := split(spans, sources)
 	for _, ends := range [...]links{first, last} {

@@ -1,4 +1,3 @@
-// Package frame computes window functions over rows that are already sorted.
 package frame
 
 import (
@@ -29,7 +28,8 @@ func Compute(team parallel.Team, spec algebra.WindowSpec, newBatch func() *eval.
 	results := make([]*vector.Vector, len(spec.Calls))
 	return results, team.For(len(spec.Calls), func(_, i int) (err error) {
 		call, w := spec.Calls[i], &window{team: team.Alone(), batch: newBatch(), order: spec.Order, require: require}
-		if w.places.Partitions = partitions; call.Window != nil && call.Window.UsesPeers || usesFrame(call) && usesPeers(call.Frame) {
+		w.places.Partitions = partitions
+		if call.Window != nil && call.Window.UsesPeers || usesFrame(call) && usesPeers(call.Frame) {
 			if w.places.Peers, err = peers(); err != nil {
 				return err
 			}
@@ -69,7 +69,7 @@ func (w *window) compute(call algebra.WindowCall) (_ *vector.Vector, err error) 
 	return call.Window.Compute(&w.places, args)
 }
 
-// MarkChanges sets changes[i] where row i of v, which is not narrow, differs from the row before.
+// MarkChanges sets changes[i] where row i of v differs from the row before. v must not be in a narrow layout.
 func MarkChanges(changes []bool, v *vector.Vector) error {
 	if v.Dict != nil { // codes differ where texts do
 		codes := vector.Wrap(vector.BigInt, vector.Ints, v.Ints())

@@ -27,7 +27,8 @@ func Combine(team parallel.Team, parts []*Groups, positions []int, empty func() 
 	}
 	results, last := make([]*Groups, partitions), make([]*Groups, team.Threads)
 	return results, team.For(partitions, func(worker, partition int) error {
-		if results[partition] = empty(); last[worker] != nil {
+		results[partition] = empty()
+		if last[worker] != nil {
 			results[partition].Keys.Recycle(last[worker].Keys)
 		}
 		last[worker] = results[partition]
@@ -47,8 +48,8 @@ type source struct {
 	starts, groups []int32
 }
 
-// Split sorts the groups of parts into n partitions by the key columns at positions. For
-// the cache n is a power of two; for the disk, they are the partitions of keys.Partition.
+// Split assigns the groups of parts to n partitions by the key columns at positions. With keys.ForCache, n must be a
+// power of two. With keys.ForDisk, the partitions are those of [keys.Partition].
 func Split(team parallel.Team, parts []*Groups, positions []int, n int, purpose keys.Purpose) (*Partitions, error) {
 	p, total := &Partitions{sources: make([]source, len(parts))}, 0
 	for i, part := range parts {
@@ -123,8 +124,8 @@ func (p *Partitions) split(s *source, partitions int, purpose keys.Purpose) {
 	s.starts, s.groups = vector.SortByCounting(nil, nil, places, partitions)
 }
 
-// MergeInto adds the groups of a partition to result, whose keys are the ones that they were split
-// by. It makes room for them, and for so many more.
+// MergeInto adds the groups of one partition to result, whose keys are the columns that they were split by. It
+// reserves room for them, and for so many more.
 func (p *Partitions) MergeInto(result *Groups, partition, more int) error {
 	var taken []*vector.Vector
 	total := more

@@ -40,8 +40,8 @@ func NewAccumulator(team parallel.Team, call algebra.AggregateCall) function.Acc
 	return d
 }
 
-// deferred keeps the rows of an aggregate that must not see repeats, or must see
-// them in order, and runs the aggregate when its result is asked for.
+// deferred is the accumulator of an aggregate with DISTINCT or ORDER BY. It keeps the rows, and runs the aggregate
+// when the result is asked for.
 type deferred struct {
 	team  parallel.Team
 	call  algebra.AggregateCall

@@ -1,5 +1,3 @@
-// Package grouping holds the state of an aggregation. Each thread aggregates into
-// [Groups] of its own, and [Combine] merges those, partition by partition.
 package grouping
 
 import (
@@ -10,7 +8,7 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Groups is some groups, with their keys and the state of each aggregate.
+// Groups is a hash table of groups, with their keys and the state of each aggregate.
 type Groups struct {
 	Keys         *keys.Set
 	Accumulators []function.Accumulator
@@ -35,7 +33,7 @@ func Kept(accumulators []function.Accumulator) (size int) {
 // Reserve announces that there will be about so many groups.
 func (g *Groups) Reserve(groups int) { g.Keys.Reserve(groups) }
 
-// New returns no groups, or with no keys, the one.
+// New returns an empty table of groups. If there are no keys, it has the one group from the start.
 func New(team parallel.Team, keyTypes []vector.Type, calls []algebra.AggregateCall) *Groups {
 	g := &Groups{Keys: keys.NewSet(keyTypes)}
 	for _, call := range calls {

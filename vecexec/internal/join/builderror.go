@@ -10,8 +10,8 @@ import (
 
 var errRowFound = errors.New("the input has a row")
 
-// buildError returns the error of a join's build side, unless the other side has no row to
-// ask for it. That is how a subquery that no row reaches fails no query, though it runs first.
+// buildError returns the error of a join's build side, unless the probe side is empty and the build side is not
+// preserved. So a subquery that no row reaches does not fail the query, although it runs first.
 func (e *Executor) buildError(j *algebra.Join, build algebra.Side, failure error) error {
 	if j.Kind.Preserves(build) {
 		return failure

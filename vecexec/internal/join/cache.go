@@ -5,7 +5,8 @@ import (
 	"github.com/rellab-db/rellab/function"
 )
 
-// CacheBuildSides makes joins keep their build sides until the function that it returns is called.
+// CacheBuildSides makes joins keep their build sides until done is called. It is for a plan that runs many times, as
+// in a recursion or over a stream.
 func (e *Executor) CacheBuildSides() (done func()) {
 	outer := e.builds
 	e.builds = make(map[*algebra.Join]*buildSide)

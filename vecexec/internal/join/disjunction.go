@@ -6,8 +6,9 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 )
 
-// alternativesOf returns a join's condition once for each term of an OR of equalities, or nil if it has none.
-// A pair of rows passes only that of the first term that holds for it, unless the join does not count its matches.
+// alternativesOf returns a join's condition once for each term of an OR of equalities, or nil if it has no such OR.
+// Each condition excludes the earlier terms, so that a pair of rows matches only once. That is left out where
+// duplicate matches do no harm, as in a semi join.
 func alternativesOf(j *algebra.Join) (conditions []algebra.Conjuncts) {
 	for at, conjunct := range j.On {
 		terms, ok := algebra.AsAlternatives(conjunct, j.Left.Props().Cols, j.Right.Props().Cols)
@@ -26,7 +27,8 @@ func alternativesOf(j *algebra.Join) (conditions []algebra.Conjuncts) {
 	return conditions
 }
 
-// splitByTerms gives each term of an OR an index of its own, if that for the whole condition leaves many rows to try.
+// splitByTerms gives each term of an OR an index of its own, if the index for the whole condition leaves many
+// candidates for each probe row.
 func (j *hashJoin) splitByTerms(whole *Matcher) error {
 	const rowsPerSearch = 8
 	conditions := alternativesOf(j.Join)

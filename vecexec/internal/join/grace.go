@@ -8,8 +8,8 @@ import (
 	"github.com/rellab-db/rellab/vecexec/internal/spill"
 )
 
-// graceJoin is Grace's hash join: it partitions both sides on disk by the hash of
-// their keys, and joins each pair of partitions. held has the side build.
+// graceJoin is the Grace hash join: it partitions both sides on disk by the hash of their keys, and joins each pair of
+// partitions. buffer has the build side.
 func (e *Executor) graceJoin(r *algebra.Join, build algebra.Side, buffer *spill.Buffer, below pipeline.Demand, out pipeline.Output) error {
 	probe := build.Other()
 	var sides [2]*spill.Buffer
@@ -31,7 +31,8 @@ func (e *Executor) graceJoin(r *algebra.Join, build algebra.Side, buffer *spill.
 	return err
 }
 
-// partitionKey returns, for each side, what is equal in all pairs of rows that bear on each other.
+// partitionKey returns, for each side, the expressions to partition by. Rows that differ in them cannot affect each
+// other's result.
 func partitionKey(r *algebra.Join) (key [2][]algebra.Expr) {
 	condition := r.On
 	if !markMayBeNull(r) {
@@ -45,9 +46,9 @@ func partitionKey(r *algebra.Join) (key [2][]algebra.Expr) {
 	return key
 }
 
-// joinPartition builds on the smaller side. If even that is too large, because of a frequent key or
-// of having no key, it builds on one slice at a time, and reads the other side again for each. That
-// takes a side whose rows alone decide the result for them; a full join has none.
+// joinPartition builds on the smaller side. If even that is too large, because of skew or because there is no key, it
+// builds on one slice at a time and reads the probe side again for each. The sliced side must be the preserved one, so
+// a full join cannot be sliced.
 func (e *Executor) joinPartition(r *algebra.Join, sides [2]*spill.Buffer, lists [2]spill.Blocks, cols algebra.ColSet, out pipeline.Output) error {
 	perRow, room := sides[0].Overhead(), e.Spills.Quota()
 	build := algebra.Right
@@ -63,7 +64,8 @@ func (e *Executor) joinPartition(r *algebra.Join, sides [2]*spill.Buffer, lists 
 	probe := build.Other()
 	for first, left := true, lists[build]; first || len(left) > 0; first = false {
 		some := left
-		if left = nil; sliced {
+		left = nil
+		if sliced {
 			some, left = some.Cut(perRow, room)
 		}
 		err := sides[build].WithLoaded(some, func(rows *pipeline.Relation) error {

@@ -22,8 +22,8 @@ type Executor struct {
 	builds map[*algebra.Join]*buildSide
 }
 
-// hashJoin is a join as it runs. One side is held in memory, and the other probes it.
-// A join with no equalities is the case where all rows have the same key.
+// hashJoin is a join as it runs. The build side is held in memory, and the probe side is pushed through it. A join
+// with no equalities is the case in which all rows have the same key.
 type hashJoin struct {
 	runtime      *pipeline.Runtime
 	largestTable int
@@ -35,12 +35,12 @@ type hashJoin struct {
 	matches []*buildMatches
 }
 
-// buildSide is the rows in memory, and the ways to find the matches of a probe row among them.
+// buildSide is the rows in memory, with the indexes that find the matches of a probe row among them.
 type buildSide struct {
 	rows *pipeline.Relation
-	// matchers has one, or one for each term of an OR.
+	// matchers has one matcher for the whole condition, or one for each term of an OR.
 	matchers []*Matcher
-	// unknown find the matches that make a mark NULL.
+	// unknown finds the pairs for which the test of a mark join is NULL.
 	unknown []*Matcher
 }
 
@@ -49,7 +49,8 @@ func (e *Executor) Run(r *algebra.Join, d pipeline.Demand, out pipeline.Output) 
 	j := e.newHashJoin(r, e.buildSideOf(r))
 	input, cols := r.Input(j.build), d.Cols.Union(r.Props().Uses)
 	below := pipeline.Demand{Cols: cols, Filters: j.filtersFor(j.probe, d.Filters)}
-	if j.buildSide = e.builds[r]; j.buildSide == nil {
+	j.buildSide = e.builds[r]
+	if j.buildSide == nil {
 		filters := j.filtersFor(j.build, d.Filters)
 		buffer := e.Spills.NewBuffer("a join", cols.Pick(input.Props().Output), IndexBytesPerRow*max(1, len(alternativesOf(r))))
 		defer buffer.Close()
@@ -62,12 +63,14 @@ func (e *Executor) Run(r *algebra.Join, d pipeline.Demand, out pipeline.Output) 
 		}
 		if err := buffer.Fill(e.Inputs, input, filters); err != nil {
 			return e.buildError(r, j.build, err)
-		} else if buffer.Rows() == nil {
+		}
+		if buffer.Rows() == nil {
 			return e.graceJoin(r, j.build, buffer, below, out)
 		}
 		if err := j.index(buffer.Rows()); err != nil {
 			return err
-		} else if kept {
+		}
+		if kept {
 			e.builds[r] = j.buildSide
 		}
 	}
@@ -85,7 +88,8 @@ func (e *Executor) newHashJoin(r *algebra.Join, build algebra.Side) *hashJoin {
 		Join: r, build: build, probe: build.Other(), matches: make([]*buildMatches, e.Runtime.Team().Threads)}
 }
 
-// probeWith pushes the join's rows, given what pushes those of the probe side.
+// probeWith pushes the join's rows. produce must push the probe side to the output that it is given, and may apply the
+// runtime filters.
 func (j *hashJoin) probeWith(cols algebra.ColSet, out pipeline.Output, produce func([]pipeline.RuntimeFilter, pipeline.Output) error) error {
 	var filters []pipeline.RuntimeFilter
 	if !j.Kind.Preserves(j.probe) && !j.profiled {
@@ -105,8 +109,8 @@ func (j *hashJoin) probeWith(cols algebra.ColSet, out pipeline.Output, produce f
 // markMayBeNull reports whether a join has a mark with three values.
 func markMayBeNull(j *algebra.Join) bool { return j.Mark != nil && !j.Props().NotNull.Has(j.Mark.ID) }
 
-// buildSideOf follows the plan, except that a mark with three values is found by
-// probing, and that a recursion builds on the side that it can keep.
+// buildSideOf returns the build side that the plan chose, with two exceptions. A merge join and a mark that may be
+// NULL build on the right, and a repeated plan builds on the side that it can cache.
 func (e *Executor) buildSideOf(j *algebra.Join) algebra.Side {
 	switch {
 	case markMayBeNull(j) || j.Method == algebra.MergeJoin:
@@ -117,8 +121,8 @@ func (e *Executor) buildSideOf(j *algebra.Join) algebra.Side {
 	return j.Build
 }
 
-// filtersFor returns the filters from above that hold for one side: those on its
-// columns, and those on columns that the join makes equal to one of them.
+// filtersFor returns the runtime filters from above that hold for one side: those on its columns, and those on columns
+// that the join makes equal to one of them.
 func (j *hashJoin) filtersFor(side algebra.Side, filters []pipeline.RuntimeFilter) []pipeline.RuntimeFilter {
 	own, other := j.Input(side).Props().Cols, j.Input(side.Other()).Props().Cols
 	on, rest := pipeline.SplitFilters(filters, own)
@@ -158,8 +162,8 @@ func (j *hashJoin) index(rows *pipeline.Relation) error {
 	return j.splitByTerms(whole)
 }
 
-// unknownConditions returns predicates of which one holds if the mark's test is NULL. Where
-// that takes a NULL on one side or the other, each side gets its own, which few rows pass.
+// unknownConditions returns predicates of which at least one holds if the mark's test is NULL. A test that compares
+// the two sides is NULL only if one of them is, so each side gets a predicate of its own, which few rows pass.
 func (j *hashJoin) unknownConditions() []algebra.Conjuncts {
 	unknown := algebra.IsNull(algebra.And(j.Test...))
 	var left, right []algebra.Expr

@@ -14,8 +14,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Matcher finds the pairs of a probe row and a build row for which a condition holds.
-// It sorts the conjuncts into those on one side, the equalities that it indexes, and the rest.
+// Matcher finds the pairs of a probe row and a build row for which a condition holds. It splits the condition into the
+// conjuncts on one side alone, the equalities that become the key of its index, and the residual predicate.
 type Matcher struct {
 	runtime                          *pipeline.Runtime
 	largestTable                     int
@@ -23,8 +23,8 @@ type Matcher struct {
 	buildWhere, probeWhere, residual algebra.Conjuncts
 	// keys have the probe side on the left.
 	keys []algebra.Equality
-	// cautious, if a key may fail, leaves such keys to the residual, where other conjuncts
-	// come first. It takes over when one does fail, perhaps on a row that nothing matches.
+	// fallback is set if evaluating a key may fail. It has such keys in its residual predicate, after the conjuncts
+	// that may guard them. It takes over when a key does fail, since that may be on a row that matches nothing.
 	fallback *Matcher
 	// isMergeJoin is set if both sides are sorted by the keys.
 	isMergeJoin bool
@@ -33,7 +33,7 @@ type Matcher struct {
 	err      error
 	// index is nil if a key failed.
 	index *keys.Index
-	// indexed is the build rows that pass buildWhere, which the index counts; nil for all.
+	// indexed lists the build rows that pass buildWhere, which are the rows of the index. It is nil if all pass.
 	indexed     []int32
 	empty       bool
 	rangeSearch rangeSearch
@@ -113,7 +113,8 @@ func (m *Matcher) buildIndex(team parallel.Team) (err error) {
 			m.residual = append(m.residual, testOf(key))
 		}
 	}
-	if m.empty = count == 0; m.isMergeJoin {
+	m.empty = count == 0
+	if m.isMergeJoin {
 		m.index = keys.NewSortedIndex(columns, count)
 		return nil
 	}
@@ -159,7 +160,7 @@ func (m *Matcher) evaluate(team parallel.Team, key algebra.Expr, n int) (*vector
 	return vector.Concat(key.Type(), parts), nil
 }
 
-// runtimeFilters returns a filter for each key that is a bare column of the probe side.
+// runtimeFilters returns a runtime filter for each key that is a plain column of the probe side.
 func (m *Matcher) runtimeFilters() []pipeline.RuntimeFilter {
 	if m.index == nil {
 		return m.fallback.runtimeFilters()

@@ -9,7 +9,7 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// errSecondRow is the error of a single join.
+// errSecondRow is the error of a single join in which a row has several matches.
 var errSecondRow = errors.New("a scalar subquery returned more than one row")
 
 // prober is one worker's probe of a join.
@@ -21,7 +21,7 @@ type prober struct {
 	pass     pipeline.Push
 	// buildMatches is this worker's record of the build rows that matched, if the join needs that.
 	buildMatches *buildMatches
-	// matched tells the same of the probe rows of the batch.
+	// matched says which probe rows of the current batch have a match.
 	matched []bool
 	chosen  []int32
 }
@@ -88,7 +88,8 @@ func (p *prober) rowsMatched(wanted bool) []int32 {
 	return p.chosen[:n]
 }
 
-// compilePairs pushes the matches, and then any probe rows that are kept without one.
+// compilePairs returns the step of a join that yields both sides. It pushes the matching pairs, and then any preserved
+// probe rows that have no match, padded with NULLs.
 func (p *prober) compilePairs() func([]candidates) error {
 	columns, keepsProbeRows := p.rows.AddTo(p.out), p.Kind.Preserves(p.probe)
 	var unique bool
@@ -152,8 +153,9 @@ func (p *prober) recordMatches(probeRows, buildRows []int32, onProbeSide bool) e
 	return nil
 }
 
-// recordBuildMatches only notes which build rows match: they are pushed at the end. With no residual
-// it notes their keys, so that repeated keys on both sides do not make it visit all pairs.
+// recordBuildMatches is the step of a join that yields only build rows, which are pushed at the end. Without a
+// residual predicate it records the keys that matched, not the rows, so that duplicates on both sides do not make it
+// visit all pairs.
 func (p *prober) recordBuildMatches(found []candidates) (err error) {
 	for i := 0; i < len(found) && err == nil; i++ {
 		c := found[i]
@@ -181,11 +183,11 @@ func (p *prober) keepMatched(found []candidates) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	p.out.PickRising(rows)
+	p.out.PickAscending(rows)
 	return p.pass()
 }
 
-// compileMarks pushes all probe rows with their marks.
+// compileMarks returns the step of a mark join, which pushes all probe rows with their marks.
 func (p *prober) compileMarks() func([]candidates) error {
 	marks := &vector.Vector{Type: vector.Boolean}
 	p.out.Add(p.Mark, marks)

@@ -14,21 +14,22 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// bound is an inequality of a join: something of the build row is at most, or at least, something of the probe row.
+// bound is an inequality of a join: an expression of the build row is at most, or at least, an expression of the probe
+// row.
 type bound struct {
 	build, probe algebra.Expr
-	// values has, for each listed row, the greatest build value among those of its key up to it.
+	// values has, for each row in the order of the index, the running maximum of the build values within its key.
 	values []int64
-	// failed is set if a build value did.
+	// failed is set if evaluating a build value failed.
 	failed bool
 	// commonPrefix is what all build values begin with, if they are texts.
 	commonPrefix string
 }
 
-// rangeSearch narrows the rows that have a key by inequalities. Each key's rows are sorted by
-// the value that has an upper bound, so a binary search ends them; a second one, on the
-// running maximum of the value that has a lower bound, starts them. That finds a range of
-// points exactly, and the intervals around a point closely. The residual still tests all.
+// rangeSearch narrows the rows of a key by inequalities. They are sorted by the value that has an upper bound, so one
+// binary search finds where the candidates end. A second, on the running maximum of the value that has a lower bound,
+// finds where they start. That is exact for a band of points, and close for the intervals that contain a point. The
+// residual predicate still tests every candidate.
 type rangeSearch struct{ upper, lower *bound }
 
 // rowsToSearch is how many rows a key must have on average for searching to beat testing.
@@ -67,16 +68,18 @@ func orNull(e algebra.Expr) algebra.Expr {
 	return e
 }
 
-// evaluateOrNull computes e. Only if that fails, it computes [orNull] of e, where NULL may then stand for a failure.
+// evaluateOrNull computes e. If that fails it computes [orNull] of e, and reports that a NULL may stand for a failure.
 func evaluateOrNull(e algebra.Expr, compute func(algebra.Expr) (*vector.Vector, error)) (_ *vector.Vector, failed bool, err error) {
 	values, err := compute(e)
-	if failed = err != nil; failed {
+	failed = err != nil
+	if failed {
 		values, err = compute(orNull(e))
 	}
 	return values, failed, err
 }
 
-// prefixAt is the function [wordAt] for texts too, whose word is the bytes after the bound's prefix.
+// prefixAt is [order.PrefixAt] for texts too. The prefix of a text is its eight bytes after those that all build
+// values have in common.
 func (b *bound) prefixAt(v *vector.Vector, row int32, unknown int64) int64 {
 	if !v.Type.IsBytes() || v.IsNull(int(row)) {
 		return order.PrefixAt(v, row, unknown)
@@ -129,7 +132,7 @@ func (m *Matcher) sortForBounds(team parallel.Team, count int) error {
 			return err
 		}
 		b.failed, b.commonPrefix = failed, commonPrefix(values)
-		// A NULL matches nothing and goes out of reach, but a row that fails must be reached.
+		// A NULL matches nothing, so it is sorted to where no search reaches it. A row that failed must be reached.
 		unknown := int64(math.MaxInt64)
 		if (b == r.upper) == failed {
 			unknown = math.MinInt64
@@ -148,7 +151,8 @@ func (m *Matcher) sortForBounds(team parallel.Team, count int) error {
 		}
 		b.values = make([]int64, len(x.Rows))
 		for i, row := range x.Rows {
-			if b.values[i] = words[row]; i > 0 && x.Numbers[row] == x.Numbers[x.Rows[i-1]] {
+			b.values[i] = words[row]
+			if i > 0 && x.Numbers[row] == x.Numbers[x.Rows[i-1]] {
 				b.values[i] = max(b.values[i], b.values[i-1])
 			}
 		}
@@ -160,7 +164,7 @@ func (m *Matcher) sortForBounds(team parallel.Team, count int) error {
 	return nil
 }
 
-// narrow moves the ends of the candidates' rows inward.
+// narrow shrinks each candidate's span of build rows to those within the bounds.
 func (c candidates) narrow() error {
 	if c.rangeSearch == (rangeSearch{}) {
 		return nil

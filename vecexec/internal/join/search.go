@@ -17,7 +17,7 @@ import (
 type search struct {
 	*Matcher
 	in *eval.Batch
-	// eligible is the probe rows that pass probeWhere, and pairs what the residual reads.
+	// eligible is the probe rows that pass probeWhere, and pairs is the batch that the residual predicate reads.
 	eligible, pairs      *eval.Batch
 	filter, pairFilter   *pipeline.Filter
 	probeKeys            *eval.List
@@ -47,23 +47,24 @@ type candidates struct {
 	probes, numbers []int32
 }
 
-// find looks up the keys of some rising probe rows.
+// find looks up the keys of the probe rows in a selection vector.
 func (s *search) find(among []int32) (candidates, error) {
-	rows, err := s.filter.Among(among)
+	rows, err := s.filter.SelectAmong(among)
 	if err == nil && len(rows) > 0 {
 		err = s.prepare(s.runtime.Team().Alone())
 	}
 	if err != nil || len(rows) == 0 || s.empty {
 		return candidates{search: s}, err
 	}
-	s.eligible.PickRising(rows)
+	s.eligible.PickAscending(rows)
 	vectors, err := s.probeKeys.Eval()
 	if s.fallback != nil && !memory.IsOutOfMemory(err) && (err != nil || s.index == nil) {
 		if s.fallbackSearch == nil {
 			s.fallbackSearch = s.fallback.newSearch(s.in)
 		}
 		return s.fallbackSearch.find(among)
-	} else if err = cmp.Or(err, pipeline.CheckNestedKeys(s.eligible, vectors)); err != nil {
+	}
+	if err = cmp.Or(err, pipeline.CheckNestedKeys(s.eligible, vectors)); err != nil {
 		return candidates{}, err
 	}
 	if s.finder == nil {
@@ -107,7 +108,8 @@ func (c candidates) openSpans() error {
 	return c.narrow()
 }
 
-// expand visits the matches among the first rows of each candidate's span, at most so many, and takes those off it.
+// expand visits the matches among the first rows of each candidate's span, at most so many of them, and removes those
+// rows from the span.
 func (c candidates) expand(most int32, visit visitor) error {
 	size := min(c.runtime.Budget().Rows, len(c.probes)*min(int(most), len(c.index.Rows)))
 	c.probeRows, c.buildRows = vector.Sized(c.probeRows, size), vector.Sized(c.buildRows, size)
@@ -154,8 +156,8 @@ func (s *search) check(probeRows, buildRows []int32, visit visitor) error {
 	return visit(probeRows, buildRows)
 }
 
-// markMatched sets matched for the probe rows that have a match. It tries one build row
-// for each, then two more for those still without, and so on, so it seldom tries all.
+// markMatched sets matched for the probe rows that have a match. It tries one build row for each, then two more for
+// those that still have none, and so on, so it seldom tries them all.
 func (c candidates) markMatched(matched []bool) error {
 	mark := func(probeRows, _ []int32) error {
 		for _, row := range probeRows {

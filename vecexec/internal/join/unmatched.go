@@ -7,7 +7,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// buildMatches is the build rows that found a match: some by themselves, and some by their keys' numbers in each matcher.
+// buildMatches is the build rows that found a match. Some are recorded as rows, and some by the numbers of their keys
+// in each matcher.
 type buildMatches struct {
 	rows bitset
 	keys []bitset
@@ -40,7 +41,7 @@ func (b bitset) addAll(other bitset) bool {
 	return again != 0
 }
 
-// matchedRows merges the workers' hits.
+// matchedRows merges the workers' records of matches.
 func (j *hashJoin) matchedRows() (bitset, error) {
 	rows := newBitset(j.rows.Len)
 	keys := make([]bitset, len(j.matchers))
@@ -73,7 +74,8 @@ func (m *Matcher) addRowsOf(keys, rows bitset) {
 	if numbers == nil && m.indexed == nil {
 		rows.addAll(keys)
 		return
-	} else if numbers == nil {
+	}
+	if numbers == nil {
 		numbers = vector.AllRows(len(m.indexed))
 	}
 	var matched []int32
@@ -86,7 +88,8 @@ func (m *Matcher) addRowsOf(keys, rows bitset) {
 	rows.add(matched)
 }
 
-// pushBuildRows ends a join that yields build rows by whether they matched.
+// pushBuildRows ends a join whose result depends on which build rows matched: it pushes the unmatched ones, the
+// matched ones, or all with their marks.
 func (j *hashJoin) pushBuildRows(cols algebra.ColSet, out pipeline.Output) error {
 	matched, err := j.matchedRows()
 	if err != nil {

@@ -8,8 +8,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// codebook gives each value of one key column an integer. Integers stand for
-// themselves, doubles for their bits, and all else is numbered as it is met.
+// codebook gives each value of one key column an integer code. An integer is its own code, a double has its bits, and
+// other values are numbered in the order in which they appear.
 type codebook struct {
 	// home is the first dictionary met. Its codes are used as they are.
 	home   *vector.Vector
@@ -133,7 +133,8 @@ func (c *coder) wideCodes(v *vector.Vector) *vector.Vector {
 		x, fits := v.Wide(i).Int64()
 		if (!fits || x >= firstWideCode) && !v.IsNull(i) {
 			key = v.AppendKey(key[:0], i)
-			if x = firstWideCode + c.number(string(key)); x < firstWideCode {
+			x = firstWideCode + c.number(string(key))
+			if x < firstWideCode {
 				x = math.MaxInt64
 			}
 		}

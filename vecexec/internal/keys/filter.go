@@ -11,8 +11,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Filter tells whether a value may be in one column of an index: by a bitmap if its
-// codes are dense, and otherwise by their bounds and a Bloom filter. NULL passes if it is a key.
+// Filter is a runtime filter: it tells whether a value may be in one column of an index. It uses a bitmap if the codes
+// are dense, and otherwise their bounds and a Bloom filter. NULL passes if it is a key.
 type Filter struct {
 	index    *Index
 	column   *indexColumn
@@ -71,7 +71,7 @@ func (f *Filter) build() {
 	}
 }
 
-// enter adds some rows. It looks before it writes, since other threads may be at the same word.
+// enter adds some rows. It reads a word before it writes, which avoids contention with other threads.
 func (f *Filter) enter(_, from, to int) error {
 	codes := f.column.codes.Slice(from, to).Widened(new(vector.Vector))
 	for i, code := range codes.Ints() {
@@ -92,8 +92,8 @@ func (f *Filter) bloomBits(code int64) (word *uint64, pattern uint64) {
 	return &f.bloom[hash>>32&uint64(len(f.bloom)-1)], 1<<(hash>>14&63) | 1<<(hash>>20&63) | 1<<(hash>>26&63)
 }
 
-// Share guesses how many of a column's values pass. It is 1 only if all do.
-func (f *Filter) Share(column *vector.Vector) float64 {
+// Selectivity estimates the fraction of a column's values that pass. It is 1 only if all do.
+func (f *Filter) Selectivity(column *vector.Vector) float64 {
 	f.built.Do(f.build)
 	own := f.Bounds()
 	if !own.Known || !column.Bounds.Known || f.bitmap == nil {
@@ -139,7 +139,8 @@ func (f *Filter) NewTester() *Tester {
 	return &Tester{Filter: f, coder: coder{book: f.column.book, frozen: true}}
 }
 
-// Keep returns those of the rising rows of v that pass, in out, which may be the memory of rows.
+// Keep returns the rows of a selection vector whose values in v pass. It writes them to out, which may be the memory
+// of rows.
 func (t *Tester) Keep(out, rows []int32, v *vector.Vector) []int32 {
 	if !t.column.coded {
 		return t.keepCodes(out, rows, v)
@@ -177,7 +178,8 @@ func (t *Tester) keepCodes(out, rows []int32, codes *vector.Vector) []int32 {
 	return keep(t.Filter, out, rows, codes.Ints(), codes.Nulls)
 }
 
-// keep lets NULLs pass or fail by whatever they hold, unless they must pass: the join drops them anyway.
+// keep tests a NULL by whatever code its slot holds, unless NULLs must pass. That is harmless, since the join drops
+// them anyway.
 func keep[T vector.Signed](f *Filter, out, rows []int32, codes []T, nulls []bool) []int32 {
 	d := f.column.domain
 	low, size, bitmap, n := d.bounds.Min, d.bounds.Width()+1, f.bitmap, 0

@@ -59,7 +59,7 @@ func (f *Finder) Find(columns []*vector.Vector, n int) (rows, numbers []int32) {
 	return f.rows[:found], f.numbers[:found]
 }
 
-// findRanks is the usual case: one column, whose code is all but its packed word.
+// findRanks is Find for the usual case: one column, whose code differs from its packed word only by an offset.
 func (f *Finder) findRanks(codes *vector.Vector) (rows, numbers []int32) {
 	x := f.index
 	bounds, values := x.columns[0].domain.bounds, codes.Ints()

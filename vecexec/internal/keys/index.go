@@ -95,7 +95,8 @@ func bitmapLimit(n, searches int) uint64 { return uint64(max(256*n, min(8*search
 func newIndexColumn(team parallel.Team, c Column) (indexColumn, error) {
 	book, codes := newCodebook(c.Values.Type, c.Other), c.Values
 	coded := codes.Type.Layout() != vector.Ints || book.wide
-	if book.hashed = c.IsHashed(); book.hashed {
+	book.hashed = c.IsHashed()
+	if book.hashed {
 		codes = vector.New(vector.BigInt, c.Values.Len)
 		codes.Nulls = c.Values.Nulls
 	} else if coded {
@@ -112,7 +113,8 @@ func newIndexColumn(team parallel.Team, c Column) (indexColumn, error) {
 	parts = slices.DeleteFunc(parts, func(part vector.Bounds) bool { return !part.Known })
 	bounds := vector.Between(0, 0)
 	for i, part := range parts {
-		if bounds = bounds.Union(part); i == 0 {
+		bounds = bounds.Union(part)
+		if i == 0 {
 			bounds = part
 		}
 	}
@@ -180,7 +182,7 @@ func (b *indexBuilder) rank() error {
 	words, ranks := b.words[0], make([]uint64, b.packing.size/32+1)
 	var unordered atomic.Bool
 	err := b.update(func(from, to int) {
-		rising := b.skipped == nil
+		ascending := b.skipped == nil
 		for row := from; row < to; row++ {
 			switch word := words[row]; {
 			case b.isSkipped(row):
@@ -189,9 +191,9 @@ func (b *indexBuilder) rank() error {
 			default:
 				ranks[word/32] |= 1 << (word % 32)
 			}
-			rising = rising && (row == 0 || words[row-1] < words[row])
+			ascending = ascending && (row == 0 || words[row-1] < words[row])
 		}
-		if !rising {
+		if !ascending {
 			unordered.Store(true)
 		}
 	})
@@ -199,7 +201,8 @@ func (b *indexBuilder) rank() error {
 		ranks[i] |= uint64(b.Count) << 32
 		b.Count += bits.OnesCount64(present)
 	}
-	if b.ranks, b.distinct = ranks, b.Count; err != nil || !unordered.Load() {
+	b.ranks, b.distinct = ranks, b.Count
+	if err != nil || !unordered.Load() {
 		return err
 	}
 	b.Numbers = make([]int32, b.n)
@@ -207,7 +210,8 @@ func (b *indexBuilder) rank() error {
 	err = b.team.Ranges(b.n, taskRows, func(_, from, to int) error {
 		count := 0
 		for row := from; row < to; row++ {
-			if b.Numbers[row] = -1; !b.isSkipped(row) {
+			b.Numbers[row] = -1
+			if !b.isSkipped(row) {
 				b.Numbers[row], count = rankOf(ranks[words[row]/32], words[row]), count+1
 			}
 		}
@@ -263,7 +267,8 @@ func (b *indexBuilder) hash() error {
 		}
 		return nil
 	})
-	if b.distinct = int(distinct.Load()); err != nil || distinct.Load() == listed.Load() {
+	b.distinct = int(distinct.Load())
+	if err != nil || distinct.Load() == listed.Load() {
 		return err
 	}
 	return b.listRows()

@@ -17,7 +17,8 @@ func NewSortedIndex(columns []Column, n int) *Index {
 	}
 	var key []byte
 	for row := range n {
-		if key = appendKeys(key[:0], values, row); row == 0 || !bytes.Equal(key, x.sorted.key(x.Count-1)) {
+		key = appendKeys(key[:0], values, row)
+		if row == 0 || !bytes.Equal(key, x.sorted.key(x.Count-1)) {
 			x.sorted.bytes = append(x.sorted.bytes, key...)
 			x.sorted.ends, x.Starts, x.Count = append(x.sorted.ends, len(x.sorted.bytes)), append(x.Starts, int32(row)), x.Count+1
 		}
@@ -26,7 +27,7 @@ func NewSortedIndex(columns []Column, n int) *Index {
 	return x
 }
 
-// sortedKeys is distinct keys in rising order, as bytes that compare as they do.
+// sortedKeys is distinct keys in ascending order, as bytes that compare as they do.
 type sortedKeys struct {
 	bytes      []byte
 	ends       []int

@@ -39,7 +39,7 @@ func newPacking(domains []domain) packing {
 		d.word, d.weight = p.words-1, p.size
 		p.digits, p.size = append(p.digits, d), p.size*radix
 	}
-	// The first column weighs most, so rows in key order fill an array in order.
+	// The first column is the most significant, so rows in key order fill an array in order.
 	for i := len(domains) - 1; i >= 0; i-- {
 		d, width := domains[i], domains[i].bounds.Width()
 		value := digit{column: i, low: d.bounds.Min, keep: math.MaxUint64}

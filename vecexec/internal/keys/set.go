@@ -7,9 +7,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Set numbers distinct keys from 0, in the order that it meets them. NULL equals NULL.
-//
-// It packs keys by the bounds that it has seen, and packs them anew when a batch goes past those.
+// Set numbers distinct keys from 0, in the order in which they first appear. NULL equals NULL. It packs keys by the
+// bounds that it has seen, and repacks them when a batch exceeds those.
 type Set struct {
 	columns         []setColumn
 	count, expected int
@@ -71,7 +70,8 @@ func (s *Set) Bytes() int {
 	}
 	for i := range s.columns {
 		c := &s.columns[i]
-		if size += c.values.Bytes() + c.coder.book.texts.Bytes(); c.numbered != nil {
+		size += c.values.Bytes() + c.coder.book.texts.Bytes()
+		if c.numbered != nil {
 			size += c.numbered.Bytes()
 		}
 	}
@@ -86,7 +86,7 @@ func (s *Set) Reserve(keys int) {
 	}
 }
 
-// Recycle makes an empty set work in the memory of another, of the same types, to which nothing more is added.
+// Recycle makes an empty set reuse the memory of another of the same types, to which nothing more may be added.
 func (s *Set) Recycle(done *Set) {
 	s.spare, s.table, s.words, s.hashes, s.numbers, s.fresh = done.direct, done.table, done.words, done.hashes, done.numbers, done.fresh
 	for i := range s.columns {
@@ -116,7 +116,7 @@ func (s *Set) Keys() []*vector.Vector {
 	return keys
 }
 
-// Fresh returns the rows of the last Add that had new keys.
+// Fresh returns the rows of the last Add whose keys were new.
 func (s *Set) Fresh() []int32 { return s.fresh }
 
 // Add returns the number of each of n rows' key. They are valid until the next call.
@@ -127,7 +127,8 @@ func (s *Set) Add(columns []*vector.Vector, n int) []int32 {
 	}
 	fits := s.encode(columns)
 	if fits && s.direct == nil && s.count+n > s.table.capacity() {
-		if fits = newPacking(s.domains(2)).size > slotsPerKey*uint64(s.count+n); fits {
+		fits = newPacking(s.domains(2)).size > slotsPerKey*uint64(s.count+n)
+		if fits {
 			s.table.grow(max(s.count+n, min(4*s.count, 1<<19)))
 		}
 	}
@@ -182,7 +183,7 @@ func (s *Set) encode(columns []*vector.Vector) bool {
 	return fits
 }
 
-// domains returns what has been seen, with bounds that grow made this many times as wide.
+// domains returns the ranges seen so far. Those that have been growing are widened by the factor stretch.
 func (s *Set) domains(stretch uint64) []domain {
 	domains := make([]domain, len(s.columns))
 	for i := range s.columns {

@@ -43,8 +43,8 @@ func scramble(x uint64) uint64 {
 	return (x ^ x>>32) * 0xd6e8feb86659fd93
 }
 
-// warm touches the slots of some hashes, and then the keys that are likely there, in loops
-// with no branches, so that their cache misses overlap.
+// warm prefetches the slots of some hashes, and then the keys that are likely there. Its loops have no branches, so
+// their cache misses overlap.
 func (t *table) warm(hashes []uint64) (ignored uint64) {
 	const cachedSlots = 1 << 16
 	if len(t.slots) <= cachedSlots {

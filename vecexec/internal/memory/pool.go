@@ -34,17 +34,18 @@ type Usage struct {
 // NewPool returns a pool with a limit in bytes, or with the default limit if that is 0. Pools with the same usage share their memory.
 func NewPool(limit int64, usage *Usage) *Pool { return &Pool{limit, usage} }
 
-// Error is the error of an operator whose state passes the limit and cannot be spilled.
+// Error is the error of an operator whose state exceeds the limit and cannot be spilled.
 type Error struct {
 	Operator string
 	Limit    int64
 }
 
+// Error names the operator and the limit.
 func (e *Error) Error() string {
 	return fmt.Sprintf("%s needs more memory than the memory_limit of %s allows, and cannot spill it", e.Operator, humanize.Bytes(uint64(e.Limit)))
 }
 
-// IsOutOfMemory reports whether an error is of the limit, and so no fault of a row.
+// IsOutOfMemory reports whether an error comes from the memory limit, and not from the values of a row.
 func IsOutOfMemory(err error) bool {
 	_, ok := errors.AsType[*Error](err)
 	return ok || errors.Is(err, vector.ErrBatchTooLong)
@@ -60,7 +61,7 @@ var defaultLimit = sync.OnceValue(func() int64 {
 	return int64(least / 10 * 6)
 })
 
-// Quota returns the limit divided by parts.
+// Quota returns the limit divided by parts, in bytes.
 func (p *Pool) Quota(parts int64) int64 {
 	limit := p.limit
 	if limit <= 0 {
@@ -72,22 +73,24 @@ func (p *Pool) Quota(parts int64) int64 {
 // IsRestricted reports whether a setting or the process's resource limits may make the limit lower than the default.
 func (p *Pool) IsRestricted() bool { return p.limit > 0 || p.usage.ceiling.Load() > 0 }
 
-// surelyFits is less than any default limit. Small queries thus never ask the system for that.
+// surelyFits is less than any default limit, so that small queries never have to ask the system how much memory it
+// has.
 const surelyFits = 1 << 20
 
+// Exceeds reports whether bytes is more than the limit divided by parts.
 func (p *Pool) Exceeds(bytes, parts int64) bool {
 	return (bytes > surelyFits || p.IsRestricted()) && bytes > p.Quota(parts)
 }
 
-// ApplyProcessLimits sets the ceiling. Go cannot recover from an allocation that a resource limit refuses, and
-// its collector does not know of such limits, so it is told to keep the heap below them.
+// ApplyProcessLimits lowers the limit to fit the process's resource limits (ulimit), and tells the garbage collector
+// of them. Go cannot recover from an allocation that such a limit refuses.
 func (p *Pool) ApplyProcessLimits() {
 	room, limited := heapRoom()
 	if !limited {
 		p.usage.ceiling.Store(0)
 		return
 	}
-	// The rest is for addresses that are free but too scattered to be used.
+	// A third is left for address space that is free but too fragmented to be used.
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), room/3*2))
 	if runtimeBytes(allObjects)-p.usage.used.Load() > room/8 { // Tables, or an earlier query's garbage?
 		runtime.GC()
@@ -108,8 +111,9 @@ func runtimeBytes(name string) int64 {
 	return int64(sample[0].Value.Uint64())
 }
 
-// NoteAllocation notes that some bytes were allocated. Go's collector waits until the heap has doubled,
-// which beside large tables is far more than the limit, so it is called when garbage passes half of that.
+// NoteAllocation records that some bytes were allocated, and runs the garbage collector once garbage exceeds half of
+// the limit. Left alone, the collector waits until the heap has doubled, which beside large tables is far more than
+// the limit.
 func (p *Pool) NoteAllocation(bytes int) {
 	if traffic := p.usage.allocated.Add(int64(bytes)); !p.Exceeds(traffic, 64) || !p.usage.allocated.CompareAndSwap(traffic, 0) {
 		return

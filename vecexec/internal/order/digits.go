@@ -40,7 +40,8 @@ func digitsOf(team parallel.Team, keys []Key) ([]digit, error) {
 		if err != nil {
 			return nil, err
 		}
-		if key.Values = values; values.Layout == vector.Spans {
+		key.Values = values
+		if values.Layout == vector.Spans {
 			digits = append(digits, digit{text: &key})
 			continue
 		}
@@ -56,7 +57,7 @@ func digitsOf(team parallel.Team, keys []Key) ([]digit, error) {
 	return digits, nil
 }
 
-// ordinals returns integers or texts in the same order as v.
+// ordinals returns a vector of integers or texts that sorts as v does.
 func ordinals(team parallel.Team, v *vector.Vector) (*vector.Vector, error) {
 	out := new(vector.Vector)
 	switch {

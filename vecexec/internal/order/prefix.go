@@ -8,9 +8,11 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
+// HasExactPrefix reports whether values of a type are numbers or times, which [PrefixAt] can turn into integers.
 func HasExactPrefix(t vector.Type) bool { return t.IsFloat() || t.Layout() == vector.Ints }
 
-// PrefixAt returns an integer that never falls as the value rises. For NULL it is unknown.
+// PrefixAt returns a normalized key prefix: an integer that never decreases as the value increases. For NULL it
+// returns unknown.
 func PrefixAt(v *vector.Vector, row int32, unknown int64) int64 {
 	switch {
 	case v.IsNull(int(row)):
@@ -26,7 +28,8 @@ func PrefixAt(v *vector.Vector, row int32, unknown int64) int64 {
 	return v.Int(int(row))
 }
 
-// Prefixes returns an integer for each value, which never falls along the key's order. It reuses words.
+// Prefixes returns an integer for each value, which never decreases along the order of the sort key. It reuses the
+// memory of words.
 func Prefixes(words []int64, v *vector.Vector, key algebra.SortKey) []int64 {
 	flip, forNull := -vector.Bit(key.Descending), int64(math.MaxInt64)^-vector.Bit(key.NullsFirst)
 	words = vector.Sized(words, v.Len)
@@ -42,7 +45,8 @@ func Prefixes(words []int64, v *vector.Vector, key algebra.SortKey) []int64 {
 	return words
 }
 
-// KeepSmallest puts a word among the least so far, which are sorted, if it belongs there.
+// KeepSmallest inserts a word into the sorted list of the smallest so far, if it belongs there, and drops the
+// greatest.
 func KeepSmallest(least []int64, word int64) {
 	if word < least[len(least)-1] {
 		at, _ := slices.BinarySearch(least, word)

@@ -1,5 +1,3 @@
-// Package order sorts rows without comparing values: each key becomes words that
-// order as it does, and those are radix sorted, the next word only among ties.
 package order
 
 import (
@@ -27,7 +25,7 @@ func Keys(keys []algebra.SortKey, values []*vector.Vector) []Key {
 	return paired
 }
 
-// Sort returns the rows 0..n in order. Ties keep theirs.
+// Sort returns the rows 0..n in sorted order. The sort is stable.
 func Sort(team parallel.Team, keys []Key, n int) ([]int32, error) {
 	if n < 2 || len(keys) == 0 {
 		return vector.AppendRows(nil, 0, n), nil
@@ -60,7 +58,7 @@ type entry struct {
 	row  int32
 }
 
-// run sorts entries that tie on all before digits[0], from the byte offset of that on.
+// run sorts entries that are equal on everything before the byte at offset of digits[0].
 type run struct {
 	team   parallel.Team
 	digits []digit
@@ -86,7 +84,7 @@ func (r run) pieces(n int, step func(piece, from, to int)) error {
 	})
 }
 
-// refill sorts entries whose words are not set. spare is as long, and may be overwritten.
+// refill computes the next word of each entry, and sorts by it. spare is scratch space of the same length.
 func (r run) refill(entries, spare []entry) error {
 	for len(r.digits) > 0 {
 		if err := r.pieces(len(entries), func(_, from, to int) { r.digits[0].fill(entries[from:to], r.offset) }); err != nil {
@@ -128,13 +126,15 @@ func (r run) differing(entries []entry) (bits uint64, inOrder bool, err error) {
 func (r run) sort(entries, spare []entry) error {
 	if len(entries) <= fewEntries {
 		return r.sortFew(entries, spare)
-	} else if len(entries) <= cachedEntries && len(r.digits) > 1 && r.digits[0].text == nil {
+	}
+	if len(entries) <= cachedEntries && len(r.digits) > 1 && r.digits[0].text == nil {
 		return r.sortCached(entries, spare)
 	}
 	different, inOrder, err := r.differing(entries)
 	if err != nil {
 		return err
-	} else if inOrder && (different == 0 || len(r.digits) == 1 && r.digits[0].text == nil || len(entries) <= manyEntries) {
+	}
+	if inOrder && (different == 0 || len(r.digits) == 1 && r.digits[0].text == nil || len(entries) <= manyEntries) {
 		return r.sortTies(entries, spare)
 	}
 	ends, err := r.split(entries, spare, max(bits.Len64(different)-radixBits, 0))
@@ -148,7 +148,7 @@ func (r run) sort(entries, spare []entry) error {
 		}
 		return run{team, r.digits, r.offset}.sort(entries[from:to], spare[from:to])
 	}
-	// A bucket with more than one thread's share gets them all; the others get one each.
+	// A bucket with more rows than one thread should have is sorted by all threads. The others get one thread each.
 	isLarge := func(bucket int) bool { return int(ends[bucket+1]-ends[bucket])*r.team.Threads > len(entries) }
 	for bucket := range 1 << radixBits {
 		if len(entries) <= manyEntries || isLarge(bucket) {

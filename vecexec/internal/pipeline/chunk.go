@@ -20,6 +20,7 @@ func Slice(chunk *vector.Chunk, from, to int) *vector.Chunk {
 	return view
 }
 
+// Footprint returns the memory that a copy of a chunk's rows would take.
 func Footprint(chunk *vector.Chunk) (bytes int) {
 	for _, v := range chunk.Columns {
 		bytes += v.Footprint()
@@ -27,7 +28,7 @@ func Footprint(chunk *vector.Chunk) (bytes int) {
 	return bytes
 }
 
-// Remap replaces each place by what table has there. A nil table changes nothing.
+// Remap replaces each index by the entry of table at that index. A nil table changes nothing.
 func Remap(places, table []int32) {
 	if table != nil {
 		for i, place := range places {

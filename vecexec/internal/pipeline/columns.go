@@ -8,10 +8,12 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
+// IndexOf returns the position of a column in a list, or -1.
 func IndexOf(columns []*algebra.Column, c *algebra.Column) int {
 	return slices.IndexFunc(columns, func(other *algebra.Column) bool { return other.ID == c.ID })
 }
 
+// Positions returns the position of each of columns in the list among.
 func Positions(columns, among []*algebra.Column) []int {
 	positions := make([]int, len(columns))
 	for i, c := range columns {
@@ -20,6 +22,7 @@ func Positions(columns, among []*algebra.Column) []int {
 	return positions
 }
 
+// Types returns the type of each column.
 func Types(columns []*algebra.Column) []vector.Type {
 	types := make([]vector.Type, len(columns))
 	for i, c := range columns {
@@ -28,14 +31,7 @@ func Types(columns []*algebra.Column) []vector.Type {
 	return types
 }
 
-func BranchItems(columns []*algebra.Column, branch algebra.Branch) []algebra.Item {
-	items := make([]algebra.Item, len(columns))
-	for i, c := range columns {
-		items[i] = algebra.Item{Col: c, Expr: branch.Columns[i]}
-	}
-	return items
-}
-
+// Readers returns the batch's reader for each column.
 func Readers(batch *eval.Batch, columns []*algebra.Column) []*eval.Column {
 	readers := make([]*eval.Column, len(columns))
 	for i, c := range columns {
@@ -44,7 +40,7 @@ func Readers(batch *eval.Batch, columns []*algebra.Column) []*eval.Column {
 	return readers
 }
 
-// CheckNestedKeys refuses keys whose lists are too large to be written out as bytes.
+// CheckNestedKeys returns an error if keys have lists or structs that are too large to be encoded as bytes.
 func CheckNestedKeys(in *eval.Batch, keys []*vector.Vector) (err error) {
 	for _, key := range keys {
 		if key.Type.IsNested() && err == nil {

@@ -11,9 +11,10 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// RunInOrder passes copies of r's rows to emit, in order, one call at a time, as they are computed.
+// RunInOrder runs r, and passes copies of its rows to emit as they are computed: in the order of their morsels, and
+// one call at a time.
 func (rt *Runtime) RunInOrder(inputs Runner, r algebra.Rel, columns []*algebra.Column, emit func(*vector.Chunk) error) error {
-	s := &sequencer{emit: emit, failed: math.MaxInt, freeSlots: 64 * rt.team.Threads, bytesPerSlot: rt.budget.Spare / 8}
+	s := &sequencer{emit: emit, failed: math.MaxInt, freeSlots: 64 * rt.team.Threads, bytesPerSlot: rt.budget.Scratch / 8}
 	s.moved.L = &s.mutex
 	out := NewOutput(func(w *Worker, in *eval.Batch) Push {
 		readers := Readers(in, columns)
@@ -31,7 +32,8 @@ func (rt *Runtime) RunInOrder(inputs Runner, r algebra.Rel, columns []*algebra.C
 	return inputs.Run(r, Demand{Cols: algebra.SetOf(columns...)}, out)
 }
 
-// splitLargeValues returns the stage that cuts a batch whose values in some columns are large, for the sake of whoever copies them.
+// splitLargeValues returns a stage that splits a batch whose values in some columns are large, so that each part is
+// cheap to copy.
 func (rt *Runtime) splitLargeValues(columns []*algebra.Column) Stage {
 	return func(w *Worker, in *eval.Batch, next Consumer) Push {
 		readers := Readers(in, columns)
@@ -40,7 +42,7 @@ func (rt *Runtime) splitLargeValues(columns []*algebra.Column) Stage {
 			for _, reader := range readers {
 				bytes += rowBytes(reader.Stored())
 			}
-			return max(1, in.Len/(bytes/rt.budget.Spare+1))
+			return max(1, in.Len/(bytes/rt.budget.Scratch+1))
 		})
 	}
 }
@@ -54,7 +56,7 @@ type sequencer struct {
 	// head is the morsel whose chunks go out now, and failed the first that will never be complete.
 	head, failed int
 	parked       map[int]*parkedMorsel
-	// freeSlots is the places left for parked chunks. A large chunk takes several.
+	// freeSlots is the capacity that is left for parked chunks. A large chunk takes several slots.
 	freeSlots, bytesPerSlot int
 }
 

@@ -8,20 +8,21 @@ import (
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
 )
 
-// Push processes the rows that a batch now has, of which there is at least one.
+// Push processes the current rows of a batch, of which there is at least one.
 type Push func() error
 
-// Consumer compiles the rest of a pipeline for one worker, which will push the batch in.
+// Consumer compiles the rest of a pipeline for one worker. The Push that it returns reads the batch in.
 type Consumer func(w *Worker, in *eval.Batch) Push
 
-// Stage is an operator in a pipeline. It compiles itself, and next for the batch that it yields.
+// Stage is a streaming operator in a pipeline. It compiles itself for the batch in, and calls next with the batch that
+// it yields.
 type Stage func(w *Worker, in *eval.Batch, next Consumer) Push
 
 // Worker is one thread's part in a pipeline.
 type Worker struct {
-	// Index is less than the number of threads. A sink keeps its state for each.
+	// Index is less than the number of threads. A sink uses it to find the worker's own state.
 	Index int
-	// Morsel is the number of the morsel at hand, among all that go to the sink.
+	// Morsel is the number of the current morsel, among all that go to the sink.
 	Morsel int
 }
 
@@ -39,6 +40,8 @@ type sink struct {
 	endMorsel func(w *Worker, err error) error
 }
 
+// NewOutput returns an output that ends in a new sink. endMorsel, if it is not nil, is called after each morsel with
+// the error that the morsel ended in.
 func NewOutput(consume Consumer, endMorsel func(*Worker, error) error) Output {
 	return Output{consume, &sink{endMorsel: endMorsel}}
 }
@@ -48,7 +51,8 @@ func (o Output) After(s Stage) Output {
 	return Output{func(w *Worker, in *eval.Batch) Push { return s(w, in, o.Consume) }, o.sink}
 }
 
-// Drive runs a pipeline. For each worker, open compiles it, and returns what pushes one morsel through it.
+// Drive runs a pipeline over some morsels. It calls open once for each worker, to compile the pipeline and get the
+// function that pushes one morsel through it.
 func (rt *Runtime) Drive(morsels int, out Output, open func(w *Worker) func(morsel int) error) error {
 	first := out.sink.morsels
 	out.sink.morsels += morsels
@@ -72,8 +76,9 @@ func (rt *Runtime) Drive(morsels int, out Output, open func(w *Worker) func(mors
 	})
 }
 
-// ApplyHere puts a stage before out that applies d's predicate, and those of its
-// filters that are not on the columns passable. It returns what is left of d.
+// ApplyHere is for an operator that cannot push all of a demand down. It puts a filter before out, which applies d's
+// predicate and the runtime filters that are not on the columns passable. It returns the rest of d, and the new
+// output.
 func (rt *Runtime) ApplyHere(d Demand, passable algebra.ColSet, out Output) (Demand, Output) {
 	passed, kept := SplitFilters(d.Filters, passable)
 	where := d.Where
@@ -92,22 +97,23 @@ func (rt *Runtime) ApplyHere(d Demand, passable algebra.ColSet, out Output) (Dem
 			if err != nil || len(rows) == 0 {
 				return err
 			}
-			passing.PickRising(rows)
+			passing.PickAscending(rows)
 			return pass()
 		}
 	})
 }
 
-// Demand is what the operators above want of a relation.
+// Demand is what the operators above need from a relation.
 type Demand struct {
 	// Cols is the columns that they read.
 	Cols algebra.ColSet
-	// Where must be applied to the rows. Passing it down lets a scan fuse it.
+	// Where is a predicate that must be applied to the rows. Passing it down lets a scan apply it as it reads.
 	Where algebra.Conjuncts
-	// Filters may be applied: the rows that they drop would be dropped anyway.
+	// Filters are runtime filters. They are optional, since a join above would drop the same rows.
 	Filters []RuntimeFilter
 }
 
+// PushInOrder starts a pipeline that pushes the rows that sorted lists, in that order.
 func (rt *Runtime) PushInOrder(rows *Relation, sorted []int32, out Output) error {
 	size := rt.MorselRows(len(sorted))
 	return rt.Drive((len(sorted)+size-1)/size, out, func(w *Worker) func(int) error {
@@ -120,7 +126,7 @@ func (rt *Runtime) PushInOrder(rows *Relation, sorted []int32, out Output) error
 	})
 }
 
-// PushRows pushes some rows of the sources of a batch that has no parent.
+// PushRows calls pass for some rows of the sources of a batch that has no parent, a batch's worth at a time.
 func (rt *Runtime) PushRows(batch *eval.Batch, rows []int32, pass Push) error {
 	for some := range slices.Chunk(rows, rt.budget.Rows) {
 		batch.Pair(nil, some)

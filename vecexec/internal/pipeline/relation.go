@@ -9,15 +9,16 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Relation is rows in memory. Chunk has a vector for each of columns.
+// Relation is rows that are materialized in memory. Chunk has one vector for each column of Schema.
 type Relation struct {
 	*vector.Chunk
 	Schema []*algebra.Column
 }
 
+// Column returns the values of one column.
 func (r *Relation) Column(c *algebra.Column) *vector.Vector { return r.Columns[IndexOf(r.Schema, c)] }
 
-// Project returns the vectors of sources, as columns.
+// Project returns a relation that has the vectors of sources, under the names columns. It copies no values.
 func (r *Relation) Project(columns, sources []*algebra.Column) *Relation {
 	byID := make(map[algebra.ID]*vector.Vector, len(r.Schema))
 	for i, c := range r.Schema {
@@ -39,6 +40,7 @@ func (r *Relation) AddTo(batch *eval.Batch) []*eval.Column {
 	return added
 }
 
+// Concatenate copies chunks, whose vectors are the values of columns, into one relation.
 func (rt *Runtime) Concatenate(columns []*algebra.Column, chunks []*vector.Chunk) (*Relation, error) {
 	all := &vector.Chunk{Columns: make([]*vector.Vector, len(columns))}
 	for _, chunk := range chunks {
@@ -47,7 +49,8 @@ func (rt *Runtime) Concatenate(columns []*algebra.Column, chunks []*vector.Chunk
 	team := rt.team
 	if all.Len > math.MaxInt32 {
 		return nil, errTooManyRows
-	} else if all.Len < 16*vector.BatchSize {
+	}
+	if all.Len < 16*vector.BatchSize {
 		team = team.Alone()
 	}
 	var tasks []func()
@@ -66,6 +69,7 @@ func (rt *Runtime) Concatenate(columns []*algebra.Column, chunks []*vector.Chunk
 	})
 }
 
+// SortKeys pairs sort keys with the values of their columns.
 func (r *Relation) SortKeys(keys []algebra.SortKey) []order.Key {
 	values := make([]*vector.Vector, len(keys))
 	for i, key := range keys {
@@ -74,6 +78,7 @@ func (r *Relation) SortKeys(keys []algebra.SortKey) []order.Key {
 	return order.Keys(keys, values)
 }
 
+// AddColumn appends a column.
 func (r *Relation) AddColumn(c *algebra.Column, values *vector.Vector) {
 	r.Schema, r.Columns = append(r.Schema, c), append(r.Columns, values)
 }

@@ -15,6 +15,7 @@ type RowBuilder struct {
 	builders   []*vector.Builder
 }
 
+// NewRowBuilder returns a builder that has no rows yet.
 func NewRowBuilder(columns []*algebra.Column) RowBuilder {
 	builders := make([]*vector.Builder, len(columns))
 	for i, c := range columns {
@@ -23,8 +24,10 @@ func NewRowBuilder(columns []*algebra.Column) RowBuilder {
 	return RowBuilder{builders: builders}
 }
 
+// Append copies the n current rows of a batch, which readers read.
 func (b *RowBuilder) Append(readers []*eval.Column, n int) error {
-	if b.len += n; b.len > math.MaxInt32 {
+	b.len += n
+	if b.len > math.MaxInt32 {
 		return errTooManyRows
 	}
 	copied := 0
@@ -42,8 +45,8 @@ func (b *RowBuilder) Append(readers []*eval.Column, n int) error {
 	return nil
 }
 
-// rowBytes returns the memory that a copy of a vector's rows may take. Codes become texts where two dictionaries meet, or on disk,
-// which matters only if the texts are long.
+// rowBytes returns the memory that a copy of a vector's rows may take. Dictionary codes are decoded when two
+// dictionaries meet or rows are spilled, so long texts count at their full size.
 func rowBytes(v *vector.Vector) int {
 	const long = 64
 	if v.Dict != nil && len(v.Dict.Heap) > long*v.Dict.Len {
@@ -57,7 +60,7 @@ func (b *RowBuilder) appendColumn(i int, v *vector.Vector, size int) {
 	b.bytes += size
 }
 
-// AppendChunk copies texts too, so that the rest of their heap is not kept alive.
+// AppendChunk copies a chunk. It copies texts too, so that the rest of the heap that they point into can be freed.
 func (b *RowBuilder) AppendChunk(chunk *vector.Chunk) {
 	b.len += chunk.Len
 	for i, v := range chunk.Columns {
@@ -67,6 +70,7 @@ func (b *RowBuilder) AppendChunk(chunk *vector.Chunk) {
 	}
 }
 
+// Chunk returns the rows so far.
 func (b *RowBuilder) Chunk() *vector.Chunk {
 	chunk := &vector.Chunk{Len: b.len, Columns: make([]*vector.Vector, len(b.builders))}
 	for i, builder := range b.builders {
@@ -85,7 +89,7 @@ func copyRows(columns []*algebra.Column, readers []*eval.Column, n int) (_ *vect
 	return rows.Chunk(), rows.bytes, nil
 }
 
-// CopyBatches compiles a step that passes a copy of some columns of each batch to use.
+// CopyBatches returns a step that passes a copy of some columns of each batch to use.
 func CopyBatches(in *eval.Batch, columns []*algebra.Column, use func(*vector.Chunk) error) Push {
 	readers := Readers(in, columns)
 	return func() error {

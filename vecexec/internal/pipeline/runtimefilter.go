@@ -7,7 +7,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// RuntimeFilter says that a join above drops the rows whose column is not among its keys.
+// RuntimeFilter is a join's build-side keys, passed down its probe side. The join will drop the rows whose column is
+// not among them, so a scan may drop those at once.
 type RuntimeFilter struct {
 	Column *algebra.Column
 	Keys   *keys.Filter
@@ -25,7 +26,8 @@ func SplitFilters(filters []RuntimeFilter, cols algebra.ColSet) (on, rest []Runt
 	return on, rest
 }
 
-// MoveFilters returns filters for the columns that origin gives for theirs, without those for which it gives nil.
+// MoveFilters translates runtime filters to the columns of an operator's input. origin returns the input's column for
+// a column of the output, or nil if there is none, in which case the filter is left out.
 func MoveFilters(filters []RuntimeFilter, origin func(*algebra.Column) *algebra.Column) []RuntimeFilter {
 	var moved []RuntimeFilter
 	for _, f := range filters {
@@ -36,11 +38,13 @@ func MoveFilters(filters []RuntimeFilter, origin func(*algebra.Column) *algebra.
 	return moved
 }
 
-// AddTo adds the filter to one that is compiled for a batch. values, if known, is all that the column holds.
+// AddTo adds the runtime filter to a predicate that is compiled for a batch. values, if it is not nil, is the whole
+// column, from which the selectivity is estimated.
 func (f RuntimeFilter) AddTo(filter *eval.Filter, batch *eval.Batch, values *vector.Vector) {
-	share := 0.5
+	selectivity := 0.5
 	if values != nil {
-		if share = f.Keys.Share(values); share == 1 {
+		selectivity = f.Keys.Selectivity(values)
+		if selectivity == 1 {
 			return
 		}
 	}
@@ -52,7 +56,7 @@ func (f RuntimeFilter) AddTo(filter *eval.Filter, batch *eval.Batch, values *vec
 	if !f.Keys.Bounds().Known {
 		cost = 10
 	}
-	filter.AddOptional(&keyTest{batch.Column(f.Column), f.Keys.NewTester()}, cost, share)
+	filter.AddOptional(&keyTest{batch.Column(f.Column), f.Keys.NewTester()}, cost, selectivity)
 }
 
 type keyTest struct {

@@ -11,7 +11,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// MorselRows returns how many rows a worker should take at a time: few enough to share the work evenly.
+// MorselRows returns the size of a morsel for an input of so many rows: small enough to balance the work among the
+// threads.
 func (rt *Runtime) MorselRows(rows int) int {
 	return vector.BatchSize * min(max(rows/vector.BatchSize/(12*rt.team.Threads), 4), 64)
 }
@@ -39,11 +40,11 @@ func (rt *Runtime) Scan(columns []*algebra.Column, chunks []*vector.Chunk, d Dem
 	})
 }
 
-// scanner filters a chunk block by block, and passes on the numbers of the rows that
-// are left once they fill a batch, so a selective filter does not make for small batches.
+// scanner filters a chunk block by block. It collects the rows that pass in a selection vector, and pushes that once
+// it fills a batch, so that a selective predicate does not make the batches small.
 type scanner struct {
 	runtime *Runtime
-	// block is what the filter reads, and passing what the pipeline does.
+	// block is the batch that the filter reads, and passing is the one that the rest of the pipeline reads.
 	block, passing *eval.Batch
 	sources        []scanSource
 	filter         *Filter
@@ -57,13 +58,14 @@ type scanSource struct {
 	column   *eval.Column
 }
 
-// zoneTest tells from the bounds of a block of one column that none of its rows passes.
+// zoneTest uses a zone map, the least and greatest value in each block of a column, to find blocks in which no row
+// passes.
 type zoneTest struct {
 	position int
 	excludes func(zone vector.Bounds) bool
 }
 
-// zoneTests returns those that follow from a predicate. whole is as for newScanner.
+// zoneTests returns the zone tests that follow from a predicate. whole is as for newScanner.
 func zoneTests(columns []*algebra.Column, whole *vector.Chunk, where algebra.Conjuncts) (tests []zoneTest) {
 	for _, conjunct := range where {
 		if c, bounds, ok := eval.AsRange(conjunct); ok {

@@ -11,14 +11,14 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// externalSort sorts rows that are on disk. It sorts as many as fit at a time, and writes
-// them out again in small blocks. Then it reads those blocks in the order of their first
-// rows: whatever comes before the first row of the next block is final. So the merge is a
-// series of sorts in memory, which are parallel, and no key can make it uneven.
+// externalSort sorts rows that are on disk. It sorts as many as fit at a time, and writes each such run in small
+// blocks. Then it reads the blocks in the order of their first rows: whatever sorts before the first row of the next
+// block is final. So the merge is a series of parallel sorts in memory, which skewed keys cannot unbalance.
 type externalSort struct {
 	runtime *pipeline.Runtime
 	spills  *spill.Manager
-	// runs has a last column with each row's place in the input, which is also the last key.
+	// runs has an extra column with each row's position in the input. That is the last key, which makes the sort
+	// stable.
 	runs   *spill.Buffer
 	blocks spill.Blocks
 	keys   []algebra.SortKey
@@ -28,7 +28,7 @@ type externalSort struct {
 	columns []*algebra.Column
 }
 
-// sortedRows receives the next rows of a sort: those of rows that sorted lists.
+// sortedRows receives the next rows of a sort. sorted lists them, in order, as rows of the relation.
 type sortedRows func(rows *pipeline.Relation, sorted []int32) error
 
 func (e Executor) sortSpilled(buffer *spill.Buffer, keys []algebra.SortKey, place *algebra.Column, emit sortedRows) error {

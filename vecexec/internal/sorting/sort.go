@@ -25,7 +25,8 @@ func (e Executor) Run(s *algebra.Sort, d pipeline.Demand, out pipeline.Output) e
 	emit := func(rows *pipeline.Relation, sorted []int32) error {
 		first, n := done, int64(len(sorted))
 		err := e.Runtime.PushInOrder(rows, sorted[min(max(s.Offset-first, 0), n):min(end-first, n)], out)
-		if done += n; err == nil && done >= end {
+		done += n
+		if err == nil && done >= end {
 			return LimitReached{s}
 		}
 		return err
@@ -55,7 +56,8 @@ func (e Executor) sortRows(s *algebra.Sort, end int64, d pipeline.Demand, emit s
 	}
 	if err != nil {
 		return err
-	} else if rows == nil {
+	}
+	if rows == nil {
 		return e.sortSpilled(buffer, keys, algebra.IDsAfter(s).New("", "place", vector.BigInt), emit)
 	}
 	sorted, err := order.Sort(e.Runtime.Team(), rows.SortKeys(keys), rows.Len)

@@ -15,24 +15,24 @@ import (
 // maxTopRows is the largest limit for which keeping only the best rows beats sorting all.
 const maxTopRows = 1 << 17
 
-// topCandidates returns rows among which are the first n of a sort, and the keys to
-// sort them by. The last key is the morsel, so ties fall as they would on one thread.
+// topCandidates returns rows that include the first n of a sort, and the keys to sort them by. The last key is the
+// number of the morsel, so ties are broken as they would be on one thread.
 func (e Executor) topCandidates(s *algebra.Sort, n int, d pipeline.Demand) (*pipeline.Relation, []algebra.SortKey, error) {
 	morsel := algebra.IDsAfter(s).New("", "morsel", vector.BigInt)
 	columns := append(d.Cols.Pick(s.Props().Output), morsel)
 	keys := append(slices.Clip(s.Keys), algebra.SortKey{Col: morsel})
-	tops := make([]*topN, e.Runtime.Team().Threads)
+	candidates := make([]*topN, e.Runtime.Team().Threads)
 	err := e.Inputs.Run(s.Input, d, pipeline.NewOutput(func(w *pipeline.Worker, in *eval.Batch) pipeline.Push {
-		if tops[w.Index] == nil {
-			tops[w.Index] = &topN{runtime: e.Runtime, n: n, keys: keys, columns: columns, rows: pipeline.NewRowBuilder(columns)}
+		if candidates[w.Index] == nil {
+			candidates[w.Index] = &topN{runtime: e.Runtime, n: n, keys: keys, columns: columns, rows: pipeline.NewRowBuilder(columns)}
 		}
-		return tops[w.Index].compile(w, in)
+		return candidates[w.Index].compile(w, in)
 	}, nil))
 	if err != nil {
 		return nil, nil, err
 	}
 	var chunks []*vector.Chunk
-	for _, t := range tops {
+	for _, t := range candidates {
 		if t != nil {
 			chunks = append(chunks, t.rows.Chunk())
 		}
@@ -41,8 +41,8 @@ func (e Executor) topCandidates(s *algebra.Sort, n int, d pipeline.Demand) (*pip
 	return rows, keys, err
 }
 
-// topN is one worker's candidates. When they grow many it keeps the best n, and from
-// then on drops each row that is behind the last of those on the first key.
+// topN is one worker's candidates for the first n rows. When there are many it keeps the best n, and from then on
+// drops each row whose first key sorts after that of the n-th.
 type topN struct {
 	runtime *pipeline.Runtime
 	n       int
@@ -50,7 +50,7 @@ type topN struct {
 	columns []*algebra.Column
 	rows    pipeline.RowBuilder
 	where   algebra.Conjuncts
-	// words, best and kept are for contenders.
+	// prefixes, best and kept are the buffers of prefilter.
 	prefixes, best []int64
 	kept           []int32
 }
@@ -83,7 +83,7 @@ func (t *topN) compile(w *pipeline.Worker, in *eval.Batch) pipeline.Push {
 		if err := t.rows.Append(readers, len(rows)); err != nil {
 			return err
 		}
-		if t.rows.Len() < 2*t.n+vector.BatchSize/2 && (t.rows.Len() <= 2*t.n || t.rows.Bytes() <= t.runtime.Budget().Spare) {
+		if t.rows.Len() < 2*t.n+vector.BatchSize/2 && (t.rows.Len() <= 2*t.n || t.rows.Bytes() <= t.runtime.Budget().Scratch) {
 			return t.checkSize()
 		}
 		if err := t.prune(); err != nil {
@@ -102,8 +102,8 @@ func (t *topN) checkSize() error {
 	return nil
 }
 
-// prefilter returns those of a batch's rows that n others are not ahead of on the first key. Where the table is
-// stored in the opposite order, as when the latest rows are wanted, every row beats all that came before.
+// prefilter returns the rows of a batch that are among its best n on the first key. That matters when the table is
+// stored in the opposite order, as when the latest rows are wanted: every row then beats all that came before.
 func (t *topN) prefilter(rows []int32, values *vector.Vector) []int32 {
 	t.prefixes, t.best = order.Prefixes(t.prefixes, values, t.keys[0]), t.best[:0]
 	for range t.n {

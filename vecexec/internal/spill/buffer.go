@@ -7,7 +7,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Buffer is the rows that an operator has collected, in order: in memory if they fit, and otherwise on disk.
+// Buffer is a spillable row buffer. It keeps the rows that an operator has collected, in order: in memory if they fit,
+// and otherwise in a temporary file.
 type Buffer struct {
 	*memory.Account
 	manager *Manager
@@ -17,12 +18,13 @@ type Buffer struct {
 	// mustFit makes it an error if the rows do not fit.
 	mustFit bool
 
-	// rows is nil if they are in blocks.
+	// rows is nil if the rows were spilled to blocks.
 	rows   *pipeline.Relation
 	blocks Blocks
 	file   *File
 }
 
+// NewBuffer returns an empty buffer for an operator, which will need perRow bytes for each row besides the row itself.
 func (m *Manager) NewBuffer(operator string, columns []*algebra.Column, perRow int) *Buffer {
 	return m.bufferOn(m.runtime.NewAccount(operator), columns, perRow)
 }
@@ -34,7 +36,7 @@ func (buf *Buffer) Close() {
 	buf.file.Close()
 }
 
-// Fill collects the rows of r. It copies nothing if they are in memory already.
+// Fill runs r, and collects its rows. It copies nothing if they are in memory already.
 func (buf *Buffer) Fill(inputs pipeline.Runner, r algebra.Rel, filters []pipeline.RuntimeFilter) error {
 	var present *pipeline.Relation
 	if len(filters) == 0 {
@@ -44,7 +46,7 @@ func (buf *Buffer) Fill(inputs pipeline.Runner, r algebra.Rel, filters []pipelin
 		}
 	}
 	if present != nil {
-		if crowded := buf.Add(present.Len * buf.overhead); !crowded {
+		if shouldSpill := buf.Add(present.Len * buf.overhead); !shouldSpill {
 			buf.rows = present.Project(buf.columns, buf.columns)
 			return nil
 		}
@@ -57,7 +59,7 @@ func (buf *Buffer) Fill(inputs pipeline.Runner, r algebra.Rel, filters []pipelin
 	return c.Finish()
 }
 
-// Scan pushes the rows, as the values of columns. Those stand for the hoard's columns sources.
+// Scan starts a pipeline that pushes the buffer's columns sources, under the names columns.
 func (buf *Buffer) Scan(columns, sources []*algebra.Column, d pipeline.Demand, out pipeline.Output) error {
 	if buf.rows != nil {
 		return buf.manager.runtime.Scan(columns, []*vector.Chunk{buf.rows.Project(columns, sources).Chunk}, d, out)
@@ -65,7 +67,7 @@ func (buf *Buffer) Scan(columns, sources []*algebra.Column, d pipeline.Demand, o
 	return buf.manager.scanColumns(columns, pipeline.Positions(sources, buf.columns), buf.blocks, d, out)
 }
 
-// WithLoaded brings blocks into memory, on h's account, for the time of a call.
+// WithLoaded reads blocks into memory and calls use. They count on the buffer's account until that returns.
 func (buf *Buffer) WithLoaded(b Blocks, use func(*pipeline.Relation) error) error {
 	defer buf.Release()
 	if err := buf.Require(b.Bytes(buf.overhead)); err != nil {

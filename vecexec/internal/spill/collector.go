@@ -11,7 +11,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Collector fills a hoard. Each worker keeps a piece for each of its morsels.
+// Collector is the sink that fills a buffer. Each worker keeps one piece for each of its morsels, so the order of the
+// rows can be restored.
 type Collector struct {
 	*Buffer
 	pieces   [][]*piece
@@ -24,10 +25,12 @@ type piece struct {
 	blocks Blocks
 }
 
+// NewCollector returns a sink that fills the buffer, which must be empty.
 func (buf *Buffer) NewCollector() *Collector {
 	return &Collector{Buffer: buf, pieces: make([][]*piece, buf.manager.runtime.Team().Threads)}
 }
 
+// Compile is the sink's [pipeline.Consumer].
 func (c *Collector) Compile(w *pipeline.Worker, in *eval.Batch) pipeline.Push {
 	readers, spilled := pipeline.Readers(in, c.columns), 0
 	return func() error {
@@ -70,10 +73,12 @@ func (c *Collector) spillPiece(p *piece) error {
 	return err
 }
 
+// Finish completes the buffer, once all rows have been pushed.
 func (c *Collector) Finish() (err error) {
 	pieces := slices.Concat(c.pieces...)
 	slices.SortFunc(pieces, func(a, b *piece) int { return cmp.Compare(a.morsel, b.morsel) })
-	if c.pieces = nil; c.spilling.Load() {
+	c.pieces = nil
+	if c.spilling.Load() {
 		for i := 0; i < len(pieces) && err == nil; i++ {
 			err = c.spillPiece(pieces[i])
 			c.blocks = append(c.blocks, pieces[i].blocks...)

@@ -19,10 +19,10 @@ func NewManager(runtime *pipeline.Runtime, onWrite func(bytes int) error) *Manag
 	return &Manager{runtime, onWrite}
 }
 
-// Blocks is rows on disk.
+// Blocks is a list of blocks of spilled rows.
 type Blocks []Block
 
-// Bytes returns the memory that the rows take, with perRow more bytes for each.
+// Bytes returns the memory that the rows would take, with perRow more bytes for each.
 func (b Blocks) Bytes(perRow int) (bytes int) {
 	for _, block := range b {
 		bytes += block.Size + block.Rows*perRow
@@ -30,7 +30,7 @@ func (b Blocks) Bytes(perRow int) (bytes int) {
 	return bytes
 }
 
-// Cut returns the first blocks that weigh no more than room, but at least one, and the rest.
+// Cut returns the first blocks that fit in room bytes, but at least one, and the rest.
 func (b Blocks) Cut(perRow, room int) (first, rest Blocks) {
 	n := 1
 	for room -= b[:1].Bytes(perRow); n < len(b) && b[n:n+1].Bytes(perRow) <= room; n++ {
@@ -39,16 +39,17 @@ func (b Blocks) Cut(perRow, room int) (first, rest Blocks) {
 	return b[:n], b[n:]
 }
 
-// Quota is how much of its spilled rows an operator brings back at a time.
+// Quota returns the memory quota of an operator that has spilled: how many bytes of rows it should load at a time.
 func (m *Manager) Quota() int { return int(m.runtime.Memory().Quota(6)) }
 
-// blockSize is how many bytes a thread should write at a time, if it fills so many blocks side by side.
+// blockSize returns how many bytes a thread should write at a time, if it is filling so many blocks at once.
 func (m *Manager) blockSize(filling int) int {
 	return min(max(int(m.runtime.Memory().Quota(int64(16*max(filling, 4)*m.runtime.Team().Threads))), 4<<10), 1<<20)
 }
 
-// PartitionsFor returns how many partitions make rows of some weight fit, with a margin for chance.
-func (m *Manager) PartitionsFor(weight int) int { return min(3*weight/(2*m.Quota())+1, 1<<10) }
+// PartitionsFor returns into how many partitions rows of some size must be split to fit the quota, with a margin for
+// skew.
+func (m *Manager) PartitionsFor(bytes int) int { return min(3*bytes/(2*m.Quota())+1, 1<<10) }
 
 func (m *Manager) writeBlocks(file *File, chunk *vector.Chunk, rowsEach int) (written Blocks, _ error) {
 	for from := 0; from < chunk.Len; from += max(rowsEach, 1) {
@@ -70,6 +71,7 @@ func (m *Manager) readBlock(block Block) (*vector.Chunk, error) {
 	return block.Read()
 }
 
+// ReadBlocks reads blocks into memory, in parallel.
 func (m *Manager) ReadBlocks(b Blocks) ([]*vector.Chunk, error) {
 	chunks := make([]*vector.Chunk, len(b))
 	return chunks, m.runtime.Team().For(len(b), func(_, i int) (err error) {
@@ -78,6 +80,7 @@ func (m *Manager) ReadBlocks(b Blocks) ([]*vector.Chunk, error) {
 	})
 }
 
+// ScanBlocks starts a pipeline that pushes the rows of blocks, which have the values of columns.
 func (m *Manager) ScanBlocks(columns []*algebra.Column, b Blocks, d pipeline.Demand, out pipeline.Output) error {
 	return m.scanColumns(columns, nil, b, d, out)
 }

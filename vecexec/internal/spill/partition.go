@@ -10,7 +10,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Partition writes the rows that produce pushes to a file, in n lists, by the hash of key.
+// Partition writes the rows that produce pushes to the buffer's file, and returns them in n partitions by the hash of
+// key.
 func (buf *Buffer) Partition(key []algebra.Expr, n int, produce func(pipeline.Output) error) ([]Blocks, error) {
 	columns := buf.columns
 	type part struct {
@@ -39,7 +40,8 @@ func (buf *Buffer) Partition(key []algebra.Expr, n int, produce func(pipeline.Ou
 			for i := 0; i < n && err == nil; i++ {
 				if p := &parts[w.Index][i]; starts[i] < starts[i+1] {
 					some.Pick(rows[starts[i]:starts[i+1]])
-					if err = p.rows.Append(readers, some.Len); err == nil && p.rows.Bytes()+p.rows.Len() >= buf.manager.blockSize(n) {
+					err = p.rows.Append(readers, some.Len)
+					if err == nil && p.rows.Bytes()+p.rows.Len() >= buf.manager.blockSize(n) {
 						err = flush(p)
 					}
 				}
@@ -57,7 +59,7 @@ func (buf *Buffer) Partition(key []algebra.Expr, n int, produce func(pipeline.Ou
 	return lists, err
 }
 
-// Repartition sorts the blocks of a hoard into n lists, by the hash of key.
+// Repartition returns the buffer's spilled rows in n partitions by the hash of key. It rewrites them to a new file.
 func (buf *Buffer) Repartition(key []algebra.Expr, n int) ([]Blocks, error) {
 	if n == 1 {
 		return []Blocks{buf.blocks}, nil

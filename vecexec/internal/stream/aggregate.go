@@ -26,12 +26,12 @@ type paneState struct {
 	overlapping *algebra.TimeWindow
 }
 
-// pane is the groups that agree on the column that the aggregation waits for.
+// pane is the groups that have the same value in the column that the aggregation waits for.
 type pane struct {
 	paneKey
 	*grouping.Groups
 	bytes int
-	// rows is its part of the batch at hand.
+	// rows is its part of the current batch.
 	rows []int32
 }
 
@@ -57,11 +57,12 @@ func newAggregateState(o *operator, r *algebra.Aggregate, overlapping *algebra.T
 	return &sliceState{s}
 }
 
-// pane returns the pane for a time, of a row that has a floor. It returns nil if the row is late.
+// pane returns the pane for a row with some time and floor, or nil if the row is late.
 func (s *paneState) pane(time, floor int64) *pane {
 	key := paneKey{time, time}
 	if w := s.overlapping; w != nil {
-		if key.due = w.FirstEnd(max(time, floor) - 1); w.StartOf(key.due) >= time {
+		key.due = w.FirstEnd(max(time, floor) - 1)
+		if w.StartOf(key.due) >= time {
 			return nil
 		}
 	}
@@ -106,13 +107,14 @@ func (s *paneState) accept(input *inlet, in *eval.Batch) pipeline.Push {
 
 // split gives each pane its rows of a batch, and appends those that have any to touched.
 func (s *paneState) split(input *inlet, times []int64, touched []*pane) []*pane {
-	// recent spares most rows the map, also where the rows of several windows take turns.
+	// recent is a small cache that saves most rows a map lookup, even when the rows of several windows alternate.
 	var recent [64]*pane
 	for row, time := range times {
 		slot := &recent[vector.Mix(0, uint64(time))%uint64(len(recent))]
 		p := *slot
 		if len(input.floors) > 0 && input.floors[row] != streaming.Never {
-			if p = s.pane(time, input.floors[row]); p == nil {
+			p = s.pane(time, input.floors[row])
+			if p == nil {
 				input.reject(row)
 				continue
 			}

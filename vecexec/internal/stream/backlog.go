@@ -7,12 +7,12 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// backlog is the rows that an operator over a stream keeps, by number. Rows are only added,
-// until they have doubled; then those that the operator still names are copied to new columns.
+// backlog is the rows that a stateful operator keeps, by number. Rows are only appended. Once their number has
+// doubled, compaction copies those that the operator still refers to.
 type backlog struct {
 	columns []*algebra.Column
 	rows    pipeline.RowBuilder
-	// survivors is how many rows were left after the last sweep.
+	// survivors is how many rows were left after the last compaction.
 	survivors int
 }
 
@@ -40,16 +40,17 @@ func (b *backlog) take(rows []int32) *pipeline.Relation {
 // bytes returns about the memory that the rows take, with an operator's own for each.
 func (b *backlog) bytes(perRow int) int { return b.rows.Bytes() + b.rows.Len()*perRow }
 
-// needsCompaction reports whether it is time to sweep.
+// needsCompaction reports whether the rows have doubled since the last compaction.
 func (b *backlog) needsCompaction() bool { return b.rows.Len() > 2*b.survivors+vector.BatchSize }
 
-// compact drops the rows whose numbers each does not visit, and renumbers the others in the same order.
+// compact drops the rows whose numbers each does not visit, and renumbers the others without changing their order.
 func (b *backlog) compact(each func(visit func(row *int32))) {
 	numbers := make([]int32, b.rows.Len())
 	each(func(row *int32) { numbers[*row] = 1 })
 	var kept []int32
 	for row, isKept := range numbers {
-		if numbers[row] = int32(len(kept)); isKept != 0 {
+		numbers[row] = int32(len(kept))
+		if isKept != 0 {
 			kept = append(kept, int32(row))
 		}
 	}
@@ -87,7 +88,7 @@ func (w *timeBuffer) release(bound int64) *pipeline.Relation {
 	return rows
 }
 
-// keyEncoder turns the values of some columns into a text on which equal rows agree.
+// keyEncoder encodes the values of some columns as bytes that are equal for equal rows.
 type keyEncoder []byte
 
 // encode returns the key of a row. It is valid until the next call.

@@ -12,11 +12,9 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// dataflow runs a plan over streams, on one thread beside those that read the sources.
-//
-// The plan is cut at each [algebra.Timed]. What lies between two cuts keeps no state, and is run as
-// an ordinary plan on each few rows. A row is late or not by the watermark that its own stream had
-// just before it, so that depends neither on where chunks end nor on how streams are interleaved.
+// dataflow runs a plan over streams. It has one thread, besides those that read the sources. A row is late or not by
+// the watermark that its own stream had just before it, so lateness depends neither on where chunks end nor on how
+// streams are interleaved.
 type dataflow struct {
 	config *Config
 	ids    *algebra.IDs
@@ -28,8 +26,8 @@ type dataflow struct {
 	rowNumber *algebra.Column
 	// combinesStreams is set if an operator has the rows of several streams.
 	combinesStreams bool
-	// arrived counts the rows since the operators last looked at the watermarks, and burden
-	// is how many old rows they went over then. Waiting for as many new ones keeps the work linear.
+	// arrived counts the rows since the operators last advanced, and rescanned is how many old rows they went over
+	// then. They advance again once as many new rows have arrived, which keeps the total work linear.
 	arrived, rescanned int
 }
 
@@ -59,8 +57,8 @@ func Run(plan algebra.Rel, config Config, emit func(*vector.Chunk) error) error 
 	return f.readStreams()
 }
 
-// How long the flow waits for the stream that is furthest behind before it reads another, and
-// how long rows may be complete before the operators look at the watermarks.
+// slowStreamWait is how long to wait for the stream that is furthest behind before reading another. longestLag is how
+// long complete results may wait before the operators advance.
 const (
 	slowStreamWait = 5 * time.Millisecond
 	longestLag     = 20 * time.Millisecond
@@ -104,8 +102,8 @@ func (f *dataflow) readStreams() error {
 	}
 }
 
-// next returns the next arrival, or no feed if due comes first. It prefers the stream that is
-// furthest behind, since the rows of the others could only wait in some operator's state.
+// next returns the next arrival, or a nil feed if the timer due fires first. It prefers the stream that is furthest
+// behind, since the rows of the others could only wait in some operator's state.
 func (f *dataflow) next(open []*feed, ready chan struct{}, due <-chan time.Time) (*feed, arrival, error) {
 	behind := open[0]
 	for _, source := range open {

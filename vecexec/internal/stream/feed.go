@@ -29,14 +29,14 @@ type feed struct {
 
 	rows      int64
 	watermark int64
-	// submillisecond is set once a time has had a part of a millisecond.
+	// submillisecond is set once a time has had a fraction of a millisecond.
 	submillisecond, ended bool
-	// watermarks has the watermark just before each row of the chunk at hand, and late marks its late rows.
+	// watermarks has the watermark just before each row of the current chunk, and late marks its late rows.
 	watermarks []int64
 	late       []bool
 }
 
-// arrival is some rows, or with none the end of the stream.
+// arrival is some rows of a stream. If chunk is nil the stream has ended, with err if it failed.
 type arrival struct {
 	chunk *vector.Chunk
 	err   error
@@ -118,7 +118,8 @@ func readInOrder(ctx context.Context, table *catalog.Table, emit func(*vector.Ch
 // receive takes the rows of an arrival through the plan, and reports those that were late.
 func (f *dataflow) receive(s *feed, a arrival) error {
 	if a.chunk == nil {
-		if s.ended = true; a.err == nil {
+		s.ended = true
+		if a.err == nil {
 			s.watermark = streaming.Forever
 		}
 		f.rescanned = 0
@@ -148,7 +149,8 @@ func (f *dataflow) receive(s *feed, a arrival) error {
 	return nil
 }
 
-// assignWatermarks moves the watermark row by row. It returns the rows up to the first that has no time.
+// assignWatermarks advances the watermark row by row. If a row has no event time, it returns the rows before that one,
+// and an error.
 func (s *feed) assignWatermarks(chunk *vector.Chunk) (*vector.Chunk, error) {
 	for i, source := range s.sources {
 		source.Source = chunk.Columns[s.positions[i]]
@@ -160,13 +162,13 @@ func (s *feed) assignWatermarks(chunk *vector.Chunk) (*vector.Chunk, error) {
 		if err != nil {
 			return pipeline.Slice(chunk, 0, from), fmt.Errorf("the watermark of %s: %w", s.table.Name, err)
 		}
-		times, marks, stamps := inMicros(values[0]), inMicros(values[1]).Ints(), s.watermarks[from:]
+		times, marks, watermarks := inMicros(values[0]), inMicros(values[1]).Ints(), s.watermarks[from:]
 		for row, time := range times.Ints() {
 			if times.IsNull(row) {
 				name := s.table.Columns[s.table.Watermark.Column].Name
 				return pipeline.Slice(chunk, 0, from+row), fmt.Errorf("row %d of the stream %s has no time: %s is NULL", s.rows+int64(from+row)+1, s.table.Name, name)
 			}
-			stamps[row], s.submillisecond = s.watermark, s.submillisecond || time%algebra.Millisecond != 0 || values[0] != times && timedRowAt(values[0], row, 0).nanos != 0
+			watermarks[row], s.submillisecond = s.watermark, s.submillisecond || time%algebra.Millisecond != 0 || values[0] != times && timedRowAt(values[0], row, 0).nanos != 0
 			if mark := marks[row]; mark > s.watermark && !values[1].IsNull(row) {
 				s.raise(mark)
 			}
@@ -176,8 +178,9 @@ func (s *feed) assignWatermarks(chunk *vector.Chunk) (*vector.Chunk, error) {
 	return chunk, nil
 }
 
-// raise moves the watermark up to a mark. A watermark on a whole millisecond stands for all of that,
-// as in Flink. So once times are finer it stays just short of those, and within one it does not move.
+// raise advances the watermark to a mark. As in Flink, a watermark on a whole millisecond covers all of that
+// millisecond. So once times have fractions it stays just below whole milliseconds, and it never moves back by that
+// rule.
 func (s *feed) raise(mark int64) {
 	if s.submillisecond && mark%algebra.Millisecond == 0 {
 		mark--
@@ -187,7 +190,7 @@ func (s *feed) raise(mark int64) {
 	}
 }
 
-// markLate notes that a row of the chunk at hand is late.
+// markLate notes that a row of the current chunk is late.
 func (s *feed) markLate(row int32) {
 	if s.late == nil {
 		s.late = make([]bool, len(s.watermarks))

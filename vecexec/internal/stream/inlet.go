@@ -22,10 +22,11 @@ type inlet struct {
 	// allowedLateness is how far a row may be behind the clock.
 	allowedLateness int64
 
-	// floors has the clock's bound for each row of the batch at hand that is behind that, and Never
-	// for the others. It is empty if none is, and otherwise places and rejected go with it.
-	floors, places []int64
-	rejected       []bool
+	// floors has the floor of each row of the current batch that is behind its floor, and Never for the others. It is
+	// empty if no row is behind. Otherwise rowNumbers has the rows' numbers, and rejected marks those that the operator
+	// found late.
+	floors, rowNumbers []int64
+	rejected           []bool
 }
 
 // bound returns how far the inlet's clock has come.
@@ -46,59 +47,60 @@ func (in *inlet) admit(r *route, batch *eval.Batch) pipeline.Push {
 		}
 	}
 	onTime := eval.NewBatch(batch)
-	accept, timeColumn, placeColumn := in.owner.state.accept(in, onTime), batch.Column(in.by), batch.Column(r.rowNumber)
+	accept, timeColumn, numberColumn := in.owner.state.accept(in, onTime), batch.Column(in.by), batch.Column(r.rowNumber)
 	return func() error {
-		times, places := inMicros(timeColumn.Get()).Ints(), placeColumn.Get().Ints()
-		in.floors = r.floorsOf(times, places)
+		times, rowNumbers := inMicros(timeColumn.Get()).Ints(), numberColumn.Get().Ints()
+		in.floors = r.floorsOf(times, rowNumbers)
 		if in.floors == nil {
-			for _, place := range places {
-				r.outcomes[place] |= admitted
+			for _, number := range rowNumbers {
+				r.outcomes[number] |= admitted
 			}
 			onTime.Pick(nil)
 			return accept()
 		}
 		rows, floors := make([]int32, 0, len(times)), in.floors
-		in.floors, in.places = in.floors[:0], nil
+		in.floors, in.rowNumbers = in.floors[:0], nil
 		for row, floor := range floors {
 			if times[row] < floor && uint64(floor-times[row]) > uint64(in.allowedLateness) {
-				r.outcomes[places[row]] |= dropped
+				r.outcomes[rowNumbers[row]] |= dropped
 				continue
 			}
-			rows, in.floors, in.places = append(rows, int32(row)), append(in.floors, floor), append(in.places, places[row])
+			rows, in.floors, in.rowNumbers = append(rows, int32(row)), append(in.floors, floor), append(in.rowNumbers, rowNumbers[row])
 		}
 		if len(rows) == 0 {
 			return nil
 		}
-		onTime.PickRising(rows)
+		onTime.PickAscending(rows)
 		in.rejected = append(in.rejected[:0], make([]bool, len(rows))...)
 		err := accept()
-		for row, place := range in.places {
+		for row, number := range in.rowNumbers {
 			if in.rejected[row] {
-				r.outcomes[place] |= dropped
+				r.outcomes[number] |= dropped
 			} else {
-				r.outcomes[place] |= admitted
+				r.outcomes[number] |= admitted
 			}
 		}
 		return err
 	}
 }
 
-// reject notes that an operator has found a row of the batch at hand to be late after all.
+// reject notes that an operator has found a row of the current batch to be late after all.
 func (in *inlet) reject(row int) { in.rejected[row] = true }
 
-// floorsOf returns what [inlet.floors] describes. Watermarks only rise, so one bound clears most rows of a block.
-func (r *route) floorsOf(times, places []int64) (floors []int64) {
+// floorsOf returns what [inlet.floors] describes. Watermarks only rise, so one comparison with the highest floor of a
+// block clears most of its rows.
+func (r *route) floorsOf(times, rowNumbers []int64) (floors []int64) {
 	const blockRows = 128
 	for from := 0; from < len(times); from += blockRows {
 		to := min(len(times), from+blockRows)
-		highest := r.floor(slices.Max(places[from:to]))
-		stamp, floor := int64(streaming.Never), int64(streaming.Never)
+		highest := r.floor(slices.Max(rowNumbers[from:to]))
+		watermark, floor := int64(streaming.Never), int64(streaming.Never)
 		for row := from; row < to; row++ {
 			if times[row] >= highest {
 				continue
 			}
-			if own := r.source.watermarks[places[row]]; own != stamp {
-				stamp, floor = own, r.floor(places[row])
+			if own := r.source.watermarks[rowNumbers[row]]; own != watermark {
+				watermark, floor = own, r.floor(rowNumbers[row])
 			}
 			if times[row] < floor {
 				if floors == nil {

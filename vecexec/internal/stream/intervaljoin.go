@@ -11,8 +11,8 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// intervalJoin is the state of a join of two streams. Each batch probes the rows that the other side
-// has kept, and is then kept itself, until the other side's clock has passed all that it could match.
+// intervalJoin is the state of a join of two streams, a symmetric hash join. Each batch probes the rows that the other
+// side has kept. It is then kept itself, until the other side's clock has passed all the times that it could match.
 type intervalJoin struct {
 	*operator
 	join  *algebra.Join
@@ -27,7 +27,7 @@ type joinSide struct {
 	// A row matches those of the other side whose times are from near to far after its own.
 	near, far int64
 	runs      []*joinRun
-	// preserved is set if the result has rows of this side for their lack of a match.
+	// preserved is set if the result includes rows of this side that have no match.
 	preserved bool
 }
 
@@ -76,7 +76,7 @@ func (s *joinSide) newRun(chunk *vector.Chunk, floors []int64, matched []bool) *
 	return run
 }
 
-// queuePending queues the rows, if they are yet to be decided.
+// queuePending queues the rows of a preserved side, to be emitted if they expire without a match.
 func (r *joinRun) queuePending(side *joinSide) *joinRun {
 	for row := 0; side.preserved && row < r.Len; row++ {
 		r.pending.push(timedRow{time: r.times[row], row: int32(row)})
@@ -84,7 +84,7 @@ func (r *joinRun) queuePending(side *joinSide) *joinRun {
 	return r
 }
 
-// sees reports whether a row was there in time for one of the other side, which is kept up to a time.
+// sees reports whether a row arrived in time to match one of the other side, which is kept until some time.
 func (r *joinRun) sees(row int32, keptUntil int64) bool {
 	return len(r.floors) == 0 || r.floors[row] <= keptUntil
 }
@@ -137,7 +137,8 @@ func (s *intervalJoin) advance(bounds []int64) error {
 	return s.setStateSize(bytes)
 }
 
-// emitUnmatched emits what the result has for some rows that will find no more matches.
+// emitUnmatched is given rows that can find no more matches. It emits those that found none, or for a mark join all,
+// with their marks.
 func (s *intervalJoin) emitUnmatched(side *joinSide, run *joinRun, rows []int32) error {
 	if s.join.Mark == nil {
 		rows = slices.DeleteFunc(rows, func(row int32) bool { return run.matched[row] })
@@ -195,7 +196,7 @@ func (s *joinSide) compact(expired int64) {
 	s.runs = slices.Replace(s.runs, first, len(s.runs), s.newRun(rows.Chunk(), floors, matched).queuePending(s))
 }
 
-// padded returns floors for n rows, of which those that it lacks are not behind.
+// padded extends floors to n rows. The added rows are not behind.
 func padded(floors []int64, n int) []int64 {
 	for len(floors) < n {
 		floors = append(floors, streaming.Never)

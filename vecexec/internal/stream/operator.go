@@ -22,11 +22,11 @@ type operator struct {
 	finished bool
 }
 
-// state is what a Timed holds.
+// state is what a stateful operator holds.
 type state interface {
-	// accept compiles what takes in the rows of an input that are not late.
+	// accept compiles the step that takes in the rows of an input, after the late ones have been dropped.
 	accept(input *inlet, in *eval.Batch) pipeline.Push
-	// advance emits what the bounds of the inputs have completed, and drops what no row to come needs.
+	// advance emits the results that the inputs' bounds have completed, and drops the state that no future row needs.
 	advance(bounds []int64) error
 }
 
@@ -67,7 +67,7 @@ func (f *dataflow) newOperator(t *algebra.Timed, out *route) {
 	f.operators = append(f.operators, o)
 }
 
-// setStateSize makes bytes the size of the operator's state.
+// setStateSize records the size of the operator's state, and fails if that exceeds the memory limit.
 func (o *operator) setStateSize(bytes int) error { return o.account.Require(bytes - o.account.Held()) }
 
 // emit passes on rows that have the operator's columns, in any order.

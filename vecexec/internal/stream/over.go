@@ -146,7 +146,7 @@ func (s *overState) addFramed(result *pipeline.Relation, released []int32, touch
 	return err
 }
 
-// trim drops the rows of a partition that no frame of a row from bound on can reach.
+// trim drops the rows of a partition that no frame can reach any more, once all future rows have times from bound on.
 func (s *overState) trim(p *overPartition, times *vector.Vector, bound int64) {
 	first, oldest := int(min(s.reach.First, int64(len(p.rows)))), streaming.Shifted(bound, -s.reach.Micros)
 	to := first
@@ -159,7 +159,8 @@ func (s *overState) trim(p *overPartition, times *vector.Vector, bound int64) {
 func (s *overState) compactPartitions(bound int64) {
 	times := s.all().Column(s.By[0])
 	for key, p := range s.partitions {
-		if s.trim(p, times, bound); len(p.rows) == 0 && len(s.running) == 0 {
+		s.trim(p, times, bound)
+		if len(p.rows) == 0 && len(s.running) == 0 {
 			delete(s.partitions, key)
 		}
 	}

@@ -12,14 +12,14 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// route is the operators without state from a stream, or from a Timed, up to an inlet.
-// It is an ordinary plan that scans a work table, and passes on the place of each row in that.
+// route is the stateless operators between a stream, or a stateful operator, and an inlet. It is an ordinary plan that
+// scans a work table, and passes on each row's number in that table.
 type route struct {
 	config *Config
 	// rowNumber is the column that numbers the rows of the work table.
 	rowNumber *algebra.Column
 	plan      algebra.Rel
-	// work is nil for a table that a union puts beside streams.
+	// work is nil for the route of a table that is in a union with streams.
 	work    *algebra.WorkTable
 	columns []*algebra.Column
 	to      *inlet
@@ -32,7 +32,8 @@ type route struct {
 	outcomes []outcome
 }
 
-// outcome is what became of a row, which may have been made into several. It is late if all of those were.
+// outcome records what became of a source row, which the route may have turned into several. The row is late if all of
+// those were dropped.
 type outcome uint8
 
 const (
@@ -40,7 +41,8 @@ const (
 	admitted
 )
 
-// connect makes the routes from each origin in r to an inlet. above is the operators between r and that.
+// connect makes a route to an inlet from each stream or stateful operator in r. above is the operators between r and
+// the inlet.
 func (f *dataflow) connect(r algebra.Rel, above []algebra.Rel, to *inlet) {
 	if r.Props().Streams && !algebra.Is[*algebra.Timed](r) && !algebra.Is[*algebra.Watermark](r) {
 		for _, input := range r.Inputs() {
@@ -73,20 +75,21 @@ func (f *dataflow) connect(r algebra.Rel, above []algebra.Rel, to *inlet) {
 	f.routes = append(f.routes, way)
 }
 
-// through returns an operator with the route so far in place of its input from.
+// through returns a copy of op in which the route so far replaces the input from.
 func (r *route) through(op, from algebra.Rel, ids *algebra.IDs) algebra.Rel {
-	place := algebra.Item{Col: r.rowNumber, Expr: r.rowNumber}
+	number := algebra.Item{Col: r.rowNumber, Expr: r.rowNumber}
 	switch op := op.(type) {
 	case *algebra.Project:
-		return algebra.NewProject(r.plan, append(slices.Clip(op.Items), place))
+		return algebra.NewProject(r.plan, append(slices.Clip(op.Items), number))
 	case *algebra.SetOp:
 		branch := op.Branches[slices.Index(op.Inputs(), from)]
-		return algebra.NewProject(r.plan, append(pipeline.BranchItems(op.Columns, branch), place))
+		return algebra.NewProject(r.plan, append(algebra.Assign(op.Columns, branch.Columns), number))
 	case *algebra.VersionJoin:
 		return r.through(op.Expanded, from, ids)
 	case *algebra.Join:
 		spec, table := op.JoinSpec, op.Right
-		if spec.Build, spec.Method = algebra.Right, algebra.HashJoin; from == op.Right {
+		spec.Build, spec.Method = algebra.Right, algebra.HashJoin
+		if from == op.Right {
 			spec.Build, table = algebra.Left, op.Left
 		}
 		if table.Props().Traits.Has(function.Volatile) && table.Props().IsClosed() { // All rows must see the same table.
@@ -143,8 +146,8 @@ func (r *route) push(chunk *vector.Chunk) error {
 	if chunk.Len == 0 || !r.isWanted() {
 		return nil
 	}
-	places := vector.Wrap(vector.Integer, vector.Int32s, vector.AllRows(chunk.Len))
-	unbind := r.config.Host.BindWorkTable(r.work, &vector.Chunk{Len: chunk.Len, Columns: append(slices.Clip(chunk.Columns), places)})
+	rowNumbers := vector.Wrap(vector.Integer, vector.Int32s, vector.AllRows(chunk.Len))
+	unbind := r.config.Host.BindWorkTable(r.work, &vector.Chunk{Len: chunk.Len, Columns: append(slices.Clip(chunk.Columns), rowNumbers)})
 	defer unbind()
 	return r.run()
 }
@@ -159,16 +162,16 @@ func (r *route) run() error {
 	if err != nil {
 		return err
 	}
-	sorted, places := slices.Clone(vector.AllRows(rows.Len)), rows.Column(r.rowNumber)
-	slices.SortStableFunc(sorted, func(a, b int32) int { return cmp.Compare(places.Int(int(a)), places.Int(int(b))) })
+	sorted, rowNumbers := slices.Clone(vector.AllRows(rows.Len)), rows.Column(r.rowNumber)
+	slices.SortStableFunc(sorted, func(a, b int32) int { return cmp.Compare(rowNumbers.Int(int(a)), rowNumbers.Int(int(b))) })
 	return r.config.Runtime.PushInOrder(rows, sorted, out)
 }
 
 // floor returns the bound of the inlet's clock when a row of the route's stream arrived.
-func (r *route) floor(place int64) int64 {
+func (r *route) floor(number int64) int64 {
 	return r.to.clock.Bound(func(w *algebra.Watermark) int64 {
 		if w == r.origin {
-			return r.source.watermarks[place]
+			return r.source.watermarks[number]
 		}
 		return streaming.Forever
 	})

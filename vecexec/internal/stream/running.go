@@ -22,7 +22,7 @@ func newRunningCall(call algebra.WindowCall) *runningCall {
 	return &runningCall{call, call.Fn.NewAccumulator()}
 }
 
-// steps cuts the fresh rows into the steps in which a total grows: single rows, or groups of peers.
+// steps divides the new rows into the steps by which a running total grows: single rows, or groups of peers.
 type steps struct {
 	// of has the step of each row, and partition the number of each step's partition.
 	of, partition []int32

@@ -76,7 +76,8 @@ func (s *sessionState) inTicks(micros int64) int64 {
 	return min(max(micros, streaming.Never/ticks), streaming.Forever/ticks) * ticks
 }
 
-// assign puts a row in a session, which it merges with all that it touches. It reports false if that would be closed.
+// assign puts a row in a session, and merges all sessions that it connects. It reports false if the row's session
+// would be closed already.
 func (s *sessionState) assign(key []byte, row int32, time, closed int64) bool {
 	sessions, end := s.open[string(key)], time+s.gap
 	from, _ := slices.BinarySearchFunc(sessions, closed+1, func(a *session, least int64) int { return cmp.Compare(a.end, least) })
@@ -115,7 +116,8 @@ func (s *sessionState) advance(bounds []int64) error {
 			heap.Fix(&s.byEnd, 0)
 			continue
 		}
-		if heap.Pop(&s.byEnd); first.rows == nil { // It was merged into another.
+		heap.Pop(&s.byEnd)
+		if first.rows == nil { // It was merged into another.
 			continue
 		}
 		slices.Sort(first.rows)

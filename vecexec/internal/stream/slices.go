@@ -11,12 +11,13 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// sliceState aggregates by windows that overlap. Time is cut into slices, of which each window has a
-// whole number. A row is added to its slice alone, and a window merges its slices when it closes. See Li
-// and others, "No Pane, No Gain". Rows that have missed some windows get a slice that is due later.
+// sliceState aggregates by windows that overlap. Time is cut into slices, so that each window consists of whole
+// slices. A row is added only to its slice, and a window merges its slices when it closes. See Li and others, "No
+// Pane, No Gain". A row that is too late for some of its windows gets a separate slice, which is due later.
 type sliceState struct{ *paneState }
 
-// overlappingWindow returns the windows that an aggregation is by, if it pays to slice them, and else nil.
+// overlappingWindow returns the windows that an aggregation groups by, if slicing them is worthwhile, and otherwise
+// nil.
 func (f *dataflow) overlappingWindow(t *algebra.Timed) *algebra.TimeWindow {
 	const fewestPerRow = 3
 	a, isAggregate := t.Op.(*algebra.Aggregate)
@@ -49,7 +50,8 @@ func (s *sliceState) advance(bounds []int64) error {
 		if end >= bounds[0] {
 			break
 		}
-		if err = s.merge(end, &rows); err == nil && rows.Len() >= vector.BatchSize {
+		err = s.merge(end, &rows)
+		if err == nil && rows.Len() >= vector.BatchSize {
 			err, rows = s.emit(&pipeline.Relation{Chunk: rows.Chunk(), Schema: s.out.columns}), pipeline.NewRowBuilder(s.out.columns)
 		}
 	}
@@ -67,7 +69,8 @@ func (s *sliceState) merge(end int64, rows *pipeline.RowBuilder) error {
 		if s.filling[p.paneKey] == p {
 			delete(s.filling, p.paneKey)
 		}
-		if parts, p.due = append(parts, p.Groups), end+w.Step; w.StartOf(p.due) < p.time {
+		parts, p.due = append(parts, p.Groups), end+w.Step
+		if w.StartOf(p.due) < p.time {
 			return false
 		}
 		s.bytes -= p.bytes

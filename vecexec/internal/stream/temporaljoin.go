@@ -8,8 +8,8 @@ import (
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 )
 
-// versionState is the state of FOR SYSTEM_TIME AS OF: the rows that wait for the versions of their
-// time, and of each key the versions that those may need, of which the latest stays for ever.
+// versionState is the state of a temporal join, FOR SYSTEM_TIME AS OF. It has the rows that wait for the versions of
+// their time, and for each key the versions that those may need. The latest version of a key is kept for ever.
 type versionState struct {
 	*releaser
 	join *algebra.VersionJoin

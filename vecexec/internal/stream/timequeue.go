@@ -2,9 +2,9 @@ package stream
 
 import "github.com/rellab-db/rellab/vector"
 
-// timeQueue is rows by their time, and those of one time by their number.
+// timeQueue is a priority queue of rows, ordered by time and then by number.
 type timeQueue struct {
-	// inOrder has the rows that came in order, and stragglers is a heap of the others.
+	// inOrder has the rows that arrived in order, and outOfOrder is a heap of the others.
 	inOrder, outOfOrder []timedRow
 }
 

@@ -9,8 +9,10 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
+// ErrTimeRange is the error of a window whose start or end no timestamp can hold.
 var ErrTimeRange = errors.New("a window of time starts or ends outside the range of timestamps")
 
+// RunTimeWindow pushes each row once for every window of time that it belongs to, with the columns of that window.
 func (e Executor) RunTimeWindow(r *algebra.TimeWindow, d pipeline.Demand, out pipeline.Output) error {
 	if r.Kind == algebra.Session {
 		d, out = e.Runtime.ApplyHere(d, algebra.ColSet{}, out)
@@ -26,8 +28,8 @@ func (e Executor) RunTimeWindow(r *algebra.TimeWindow, d pipeline.Demand, out pi
 	}))
 }
 
-// assigner pairs the rows of a batch with their windows.
-type assigner struct {
+// Assigner pairs the rows of a batch with their windows.
+type Assigner struct {
 	algebra.TimeWindowSpec
 	out          *eval.Batch
 	pass         pipeline.Push
@@ -37,16 +39,17 @@ type assigner struct {
 	lasts        []int64
 }
 
-func NewAssigner(r *algebra.TimeWindow, out *eval.Batch) *assigner {
-	a := &assigner{TimeWindowSpec: r.TimeWindowSpec, out: out}
+// NewAssigner returns an assigner that adds the window's columns to the batch out.
+func NewAssigner(r *algebra.TimeWindow, out *eval.Batch) *Assigner {
+	a := &Assigner{TimeWindowSpec: r.TimeWindowSpec, out: out}
 	for i, c := range r.Added() {
 		a.columns[i] = out.Add(c, nil)
 	}
 	return a
 }
 
-func (a *assigner) assign(times *vector.Vector) error {
-	// The times from low up to high have the same first window, which spares most rows a division.
+func (a *Assigner) assign(times *vector.Vector) error {
+	// The times from low up to high have the same first window, which saves a division for most rows.
 	var low, high, start int64
 	for row, time := range times.Ints() {
 		if times.IsNull(row) {
@@ -71,11 +74,11 @@ func (a *assigner) assign(times *vector.Vector) error {
 	return a.flush(times)
 }
 
-func (a *assigner) Add(row int32, start, end int64) {
+func (a *Assigner) Add(row int32, start, end int64) {
 	a.rows, a.starts, a.ends = append(a.rows, row), append(a.starts, start), append(a.ends, end)
 }
 
-func (a *assigner) flush(times *vector.Vector) error {
+func (a *Assigner) flush(times *vector.Vector) error {
 	if len(a.rows) == 0 {
 		return nil
 	}
@@ -91,14 +94,15 @@ func (a *assigner) flush(times *vector.Vector) error {
 	return a.pass()
 }
 
-func (a *assigner) setColumns() error {
+func (a *Assigner) setColumns() error {
 	a.lasts = vector.Sized(a.lasts, len(a.ends))
 	for i, end := range a.ends {
 		a.lasts[i] = end - algebra.Millisecond*TicksPerMicro(a.Time)
 	}
 	for i, values := range [...][]int64{a.starts, a.ends, a.lasts} {
 		v := vector.Wrap(a.Time.Type(), vector.Ints, values)
-		if v.Bounds = v.Measure(); !v.Type.Range().Covers(v.Bounds) {
+		v.Bounds = v.Measure()
+		if !v.Type.Range().Covers(v.Bounds) {
 			return ErrTimeRange
 		}
 		a.columns[i].Source = v
@@ -109,8 +113,8 @@ func (a *assigner) setColumns() error {
 // TicksPerMicro returns how many units of a column of times make a microsecond.
 func TicksPerMicro(time *algebra.Column) int64 { return int64(vector.Pow10(int(time.Type().Scale)).Lo) }
 
-// Result returns the rows of source that were added, with their windows.
-func (a *assigner) Result(source *pipeline.Relation) (*pipeline.Relation, error) {
+// Result returns the rows of source that were added, each with the columns of its window.
+func (a *Assigner) Result(source *pipeline.Relation) (*pipeline.Relation, error) {
 	if err := a.setColumns(); err != nil {
 		return nil, err
 	}
@@ -122,4 +126,4 @@ func (a *assigner) Result(source *pipeline.Relation) (*pipeline.Relation, error)
 }
 
 // Len returns how many rows have been added.
-func (a *assigner) Len() int { return len(a.rows) }
+func (a *Assigner) Len() int { return len(a.rows) }

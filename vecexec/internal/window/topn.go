@@ -28,32 +28,33 @@ func rankLimit(r *algebra.Window, where algebra.Conjuncts) int {
 	return 0
 }
 
-// prefilter returns rows, without most of those that cannot be among the first n of their partition. Each
-// thread takes a stretch, and drops a row if n rows of its partition there are ahead of it on the first sort key.
+// prefilter drops most of the rows that cannot be among the first n of their partition. Each thread takes a range of
+// the rows, and drops a row if n rows of its partition in that range come before it on the first sort key.
 func (e Executor) prefilter(r *algebra.Window, rows *pipeline.Relation, n int) (*pipeline.Relation, error) {
 	size := max((rows.Len+e.Runtime.Team().Threads-1)/e.Runtime.Team().Threads, 16*vector.BatchSize)
 	kept := make([][]int32, (rows.Len+size-1)/size)
 	partition, key := rows.Project(r.Partition, r.Partition).Chunk, orderWithin(r)[0]
 	err := e.Runtime.Team().Ranges(rows.Len, size, func(_, start, end int) error {
-		board := partitionTops{n: n, partitions: keys.NewSet(pipeline.Types(r.Partition))}
-		partitionOf, places := make([]int32, end-start), order.Prefixes(nil, rows.Column(key.Col).Slice(start, end), key)
+		tops := partitionTops{n: n, partitions: keys.NewSet(pipeline.Types(r.Partition))}
+		partitionOf, prefixes := make([]int32, end-start), order.Prefixes(nil, rows.Column(key.Col).Slice(start, end), key)
 		for from := start; from < end; from += vector.BatchSize {
 			if err := e.Runtime.Team().Context.Err(); err != nil {
 				return err
-			} else if 4*len(board.best) > end-start { // too few would be dropped
+			}
+			if 4*len(tops.best) > end-start { // too few would be dropped
 				kept[start/size] = vector.AppendRows(nil, start, end)
 				return nil
 			}
 			batch := pipeline.Slice(partition, from, min(end, from+vector.BatchSize))
-			copy(partitionOf[from-start:], board.enter(batch, places[from-start:][:batch.Len]))
+			copy(partitionOf[from-start:], tops.enter(batch, prefixes[from-start:][:batch.Len]))
 		}
-		var contending []int32
-		for i, place := range places {
-			if place <= board.best[int(partitionOf[i])*n+n-1] {
-				contending = append(contending, int32(start+i))
+		var candidates []int32
+		for i, prefix := range prefixes {
+			if prefix <= tops.best[int(partitionOf[i])*n+n-1] {
+				candidates = append(candidates, int32(start+i))
 			}
 		}
-		kept[start/size] = contending
+		kept[start/size] = candidates
 		return nil
 	})
 	if all := slices.Concat(kept...); err == nil && 2*len(all) <= rows.Len {
@@ -62,21 +63,21 @@ func (e Executor) prefilter(r *algebra.Window, rows *pipeline.Relation, n int) (
 	return rows, err
 }
 
-// partitionTops has the n least places that each partition has had, in order.
+// partitionTops has, for each partition, the n smallest key prefixes seen so far, in order.
 type partitionTops struct {
 	n          int
 	partitions *keys.Set
 	best       []int64
 }
 
-// enter notes the places of some rows, and returns their partitions.
-func (l *partitionTops) enter(rows *vector.Chunk, places []int64) []int32 {
+// enter records the key prefixes of some rows, and returns the number of each row's partition.
+func (l *partitionTops) enter(rows *vector.Chunk, prefixes []int64) []int32 {
 	numbers := l.partitions.Add(rows.Columns, rows.Len)
 	for len(l.best) < l.n*l.partitions.Len() {
 		l.best = append(l.best, math.MaxInt64)
 	}
-	for i, place := range places {
-		order.KeepSmallest(l.best[int(numbers[i])*l.n:][:l.n], place)
+	for i, prefix := range prefixes {
+		order.KeepSmallest(l.best[int(numbers[i])*l.n:][:l.n], prefix)
 	}
 	return numbers
 }

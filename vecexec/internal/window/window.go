@@ -20,7 +20,8 @@ type Executor struct {
 	Inputs  pipeline.Runner
 }
 
-// Run spills by the hash of the partition keys, so each partition must fit in memory.
+// Run pushes the rows of a window operator. It spills by the hash of the partition keys, so each partition must fit in
+// memory.
 func (e Executor) Run(r *algebra.Window, d pipeline.Demand, out pipeline.Output) error {
 	ranks := rankLimit(r, d.Where)
 	d, out = e.Runtime.ApplyHere(d, algebra.SetOf(r.Partition...), out)
@@ -30,7 +31,8 @@ func (e Executor) Run(r *algebra.Window, d pipeline.Demand, out pipeline.Output)
 	defer buffer.Close()
 	if err := buffer.Fill(e.Inputs, r.Input, d.Filters); err != nil {
 		return err
-	} else if buffer.Rows() != nil {
+	}
+	if buffer.Rows() != nil {
 		return e.compute(r, buffer.Rows(), ranks, out)
 	}
 	n := 1
@@ -44,8 +46,8 @@ func (e Executor) Run(r *algebra.Window, d pipeline.Demand, out pipeline.Output)
 	return err
 }
 
-// compute sorts the rows, and makes each morsel of whole partitions.
-// If ranks is not 0, only so many rows of each are wanted.
+// compute sorts the rows, and computes the calls in morsels of whole partitions. If ranks is not 0, only the first so
+// many rows of each partition are needed.
 func (e Executor) compute(r *algebra.Window, rows *pipeline.Relation, ranks int, out pipeline.Output) (err error) {
 	if ranks > 0 && rows.Len > vector.BatchSize {
 		rows, err = e.prefilter(r, rows, ranks)

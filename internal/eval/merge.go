@@ -6,28 +6,29 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// patchwork makes one vector of patches, which each give the values of some rows.
-// A later patch covers an earlier one.
-type patchwork struct {
+// branchMerger merges the results of the branches of a CASE or COALESCE into one vector. Each result is a patch with
+// the values of some rows, and a later patch overwrites an earlier one.
+type branchMerger struct {
 	batch   *Batch
 	out     vector.Vector
 	patches []*vector.Vector
 	rows    [][]int32
 }
 
-func (b *Batch) newPatchwork(t vector.Type) *patchwork {
-	return &patchwork{batch: b, out: vector.Vector{Type: t}}
+func (b *Batch) newBranchMerger(t vector.Type) *branchMerger {
+	return &branchMerger{batch: b, out: vector.Vector{Type: t}}
 }
 
-func (p *patchwork) reset() { p.patches, p.rows = p.patches[:0], p.rows[:0] }
+func (p *branchMerger) reset() { p.patches, p.rows = p.patches[:0], p.rows[:0] }
 
-// add adds a plain vector for rising rows. Both must last until vector is called.
-func (p *patchwork) add(patch *vector.Vector, rows []int32) {
+// add adds a plain vector with the values of some rows, which are in ascending order. Both must stay valid until
+// vector is called.
+func (p *branchMerger) add(patch *vector.Vector, rows []int32) {
 	p.patches, p.rows = append(p.patches, patch), append(p.rows, rows)
 }
 
 // evaluate adds the patch that a branch gives for rows, if there are any.
-func (p *patchwork) evaluate(br branch, rows []int32) error {
+func (p *branchMerger) evaluate(br branch, rows []int32) error {
 	if len(rows) == 0 {
 		return nil
 	}
@@ -37,7 +38,7 @@ func (p *patchwork) evaluate(br branch, rows []int32) error {
 }
 
 // vector returns the n rows, each of which some patch has.
-func (p *patchwork) vector(n int) (*vector.Vector, error) {
+func (p *branchMerger) vector(n int) (*vector.Vector, error) {
 	out, layout := &p.out, p.out.Type.Layout()
 	if len(p.patches) == 1 {
 		out.View(p.patches[0], 0, n)
@@ -84,8 +85,8 @@ func (p *patchwork) vector(n int) (*vector.Vector, error) {
 	return out, nil
 }
 
-// concatenate is the way for any layout.
-func (p *patchwork) concatenate(n int) *vector.Vector {
+// concatenate is the general case of vector, which works for any layout.
+func (p *branchMerger) concatenate(n int) *vector.Vector {
 	all, places := vector.NewBuilder(p.out.Type), make([]int32, n)
 	for i, patch := range p.patches {
 		for j, row := range p.rows[i] {

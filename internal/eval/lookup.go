@@ -6,10 +6,9 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// tabulation computes an expression of one column once for each value that the
-// column can have, when those are few: the entries of its dictionary, or the
-// integers within its bounds. Rows then look their results up.
-type tabulation struct {
+// lookupTable computes an expression of one column once for each value that the column can have, when those are few:
+// the entries of its dictionary, or the integers within its bounds. Rows then look their results up.
+type lookupTable struct {
 	expr   algebra.Expr
 	column *algebra.Column
 	// bytes is what results counts for among the tables of usage.
@@ -55,9 +54,9 @@ func soleColumn(e algebra.Expr) *algebra.Column {
 	return nil
 }
 
-// covers reports whether results has the values of v, which rows more rows are
-// asked of. It makes the table once the rows seen would have paid for it.
-func (t *tabulation) covers(v *vector.Vector, rows int) bool {
+// covers reports whether results has an entry for each value of v. rows is how many more rows are about to be
+// evaluated. It computes the table once the rows seen so far outnumber its entries.
+func (t *lookupTable) covers(v *vector.Vector, rows int) bool {
 	if v.Layout > vector.Ints || !v.Bounds.Known || v.Bounds.Width() >= maxTabulated {
 		return false
 	}
@@ -73,10 +72,11 @@ func (t *tabulation) covers(v *vector.Vector, rows int) bool {
 	return t.results != nil
 }
 
-func (t *tabulation) compute() {
+func (t *lookupTable) compute() {
 	// Each entry takes a byte or more for its result, and a filter adds one for its truth.
-	size, room := int(t.bounds.Width())+2, t.usage.Spare-t.usage.tables
-	if t.failed = 2*size > room; t.failed {
+	size, room := int(t.bounds.Width())+2, t.usage.Scratch-t.usage.tables
+	t.failed = 2*size > room
+	if t.failed {
 		return
 	}
 	domain := vector.Wrap(t.column.Type(), vector.Ints, make([]int64, size))
@@ -96,7 +96,8 @@ func (t *tabulation) compute() {
 		if err == nil && (values.Type.IsBytes() || values.Type.IsNested()) {
 			texts += values.Footprint()
 		}
-		if t.failed = err != nil || texts+results.Bytes() > room; t.failed {
+		t.failed = err != nil || texts+results.Bytes() > room
+		if t.failed {
 			return
 		}
 		results.Append(values)
@@ -108,7 +109,7 @@ func (t *tabulation) compute() {
 
 // tabulated looks results up where it can, and calls direct where it cannot.
 func (b *Batch) tabulated(e algebra.Expr, c *algebra.Column, direct evaluator) evaluator {
-	table, column := &tabulation{expr: e, column: c, usage: b.usage}, b.Column(c)
+	table, column := &lookupTable{expr: e, column: c, usage: b.usage}, b.Column(c)
 	out := &vector.Vector{Type: e.Type()}
 	var places []int32
 	var results vector.Vector
