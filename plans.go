@@ -10,7 +10,6 @@ import (
 	"github.com/rellab-db/rellab/internal/freshness"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/rewrite"
-	"github.com/rellab-db/rellab/rewrite/memo"
 )
 
 // SetOptimizer chooses the engine, the rules and the join enumerator for the statements
@@ -26,7 +25,7 @@ func (db *DB) SetOptimizer(o rewrite.Optimizer) error {
 }
 
 // Plans returns up to most plans that are equivalent to a relation, with their costs, the cheapest first.
-func (db *DB) Plans(ctx context.Context, relation rb.Rel, most int) (_ []memo.Plan, err error) {
+func (db *DB) Plans(ctx context.Context, relation rb.Rel, most int) (_ []rewrite.Plan, err error) {
 	defer contain(&err)
 	plan, err := db.store.Build(ctx, relation)
 	if err != nil {

@@ -16,7 +16,6 @@ import (
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
-	"github.com/rellab-db/rellab/rewrite/memo"
 	"github.com/rellab-db/rellab/stats"
 )
 
@@ -45,8 +44,7 @@ func (s *session) costs(ctx context.Context, factory stats.Factory, model CostMo
 
 // optimize plans a query once, with an estimator that has been asked nothing yet.
 func (s *session) optimize(ctx context.Context, plan algebra.Rel, p planner, pushes bool) (found planned, err error) {
-	optimizer := rewrite.Optimizer{Extra: p.rules.Extra, Explored: func(m *memo.Memo) {
-		groups, expressions := m.Size()
+	optimizer := rewrite.Optimizer{Extra: p.rules.Extra, Explored: func(groups, expressions int) {
 		found.groups, found.pairs = found.groups+groups, found.pairs+expressions
 	}}
 	if p.enumerator.Enumerate == nil {

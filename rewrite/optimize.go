@@ -8,7 +8,6 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
-	"github.com/rellab-db/rellab/rewrite/memo"
 )
 
 // Optimizer says how plans are rewritten. The zero Optimizer is the default.
@@ -24,8 +23,8 @@ type Optimizer struct {
 	Explore []engine.Rule
 	// Enumerator orders the joins where no memo does. The default is [joinorder.Adaptive].
 	Enumerator joinorder.Enumerator
-	// Explored, if set, is shown each memo once its rules have run.
-	Explored func(*memo.Memo)
+	// Explored, if set, is told the size of each memo once its rules have run.
+	Explored func(groups, expressions int)
 }
 
 // Engine is a way to apply the rules.

@@ -6,14 +6,17 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/rewrite/engine"
+	"github.com/rellab-db/rellab/rewrite/internal/memo"
 	"github.com/rellab-db/rellab/rewrite/internal/rules/aggregates"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
-	"github.com/rellab-db/rellab/rewrite/memo"
 )
+
+// Plan is one of a query's equivalent plans: its root Rel, and its estimated Cost.
+type Plan = memo.Plan
 
 // Plans returns up to most plans that are equivalent to plan, with their costs, the
 // cheapest first. They come from a memo, whichever engine the optimizer has.
-func (o Optimizer) Plans(ctx context.Context, plan algebra.Rel, options engine.Options, most int) ([]memo.Plan, error) {
+func (o Optimizer) Plans(ctx context.Context, plan algebra.Rel, options engine.Options, most int) ([]Plan, error) {
 	if err := o.Check(options.Disabled...); err != nil {
 		return nil, err
 	}
@@ -38,10 +41,10 @@ type search struct {
 	// enumerate, if set, orders the joins that the memo cannot, and eager says to try grouping early.
 	enumerate joinorder.Enumerator
 	eager     bool
-	explored  func(*memo.Memo)
+	explored  func(groups, expressions int)
 	// most is the number of plans to list.
 	most  int
-	plans []memo.Plan
+	plans []Plan
 }
 
 func (o Optimizer) newSearch(disabled []string) *search {
@@ -102,7 +105,7 @@ func (s *search) explore(c *engine.Context, plan algebra.Rel) *memo.Memo {
 		m.Add(applyOnce(c, aggregates.AggregateEagerly, m.CheapestLogical().Rel))
 	}
 	if s.explored != nil {
-		s.explored(m)
+		s.explored(m.Size())
 	}
 	return m
 }

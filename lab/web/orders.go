@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/rewrite/memo"
+	"github.com/rellab-db/rellab/rewrite"
 )
 
 const mostOrders = 50
@@ -23,11 +23,11 @@ type ordersView struct {
 	Plan   *planView   `json:"plan"`
 }
 
-func (s *server) plans(ctx context.Context, at address) ([]memo.Plan, error) {
-	return s.ordered.get(ctx, at, func() ([]memo.Plan, error) { return s.cheapestPlans(ctx, at) })
+func (s *server) plans(ctx context.Context, at address) ([]rewrite.Plan, error) {
+	return s.ordered.get(ctx, at, func() ([]rewrite.Plan, error) { return s.cheapestPlans(ctx, at) })
 }
 
-func (s *server) cheapestPlans(ctx context.Context, at address) ([]memo.Plan, error) {
+func (s *server) cheapestPlans(ctx context.Context, at address) ([]rewrite.Plan, error) {
 	// Deriving refuses a plan that is too large to draw.
 	if _, err := s.derive(ctx, address{Text: at.Text}); err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ import (
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/internal/position"
-	"github.com/rellab-db/rellab/rewrite/memo"
+	"github.com/rellab-db/rellab/rewrite"
 )
 
 // The limits of one request.
@@ -33,7 +33,7 @@ type server struct {
 	db        *rellab.DB
 	example   string
 	optimized latest[[]rellab.Step]
-	ordered   latest[[]memo.Plan]
+	ordered   latest[[]rewrite.Plan]
 }
 
 // New returns the page for a DB, with an example, which may be empty, in its editor. It runs only

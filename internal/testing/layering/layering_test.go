@@ -67,7 +67,7 @@ func allowed(importer, imported string) bool {
 }
 
 func TestRules(t *testing.T) {
-	for _, edge := range [][2]string{{"rewrite/memo", "vecexec"}, {"vecexec", "rewrite"}, {"verify", "."}, {"cmd/rellab", testTools}, {"unlisted", "vector"}} {
+	for _, edge := range [][2]string{{"rewrite/engine", "vecexec"}, {"vecexec", "rewrite"}, {"verify", "."}, {"cmd/rellab", testTools}, {"unlisted", "vector"}} {
 		if allowed(edge[0], edge[1]) {
 			t.Errorf("%s must not be allowed to import %s", edge[0], edge[1])
 		}

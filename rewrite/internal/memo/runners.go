@@ -33,10 +33,10 @@ func (s *search) fetched(g *group) Rel {
 
 // within returns a group's cheapest plan of which runner runs every operator, or nil.
 func (s *search) within(g *group, runner Runner) Rel {
-	return s.once(goal{group: g, runner: runner}, func(c *contest, e *expression) {
+	return s.once(goal{group: g, runner: runner}, func(c *bestPlan, e *expression) {
 		if scan, ok := e.Rel.(*Scan); ok {
 			if RunnerOf(scan) == runner {
-				c.enter(scan)
+				c.consider(scan)
 			}
 			return
 		}
@@ -49,6 +49,6 @@ func (s *search) within(g *group, runner Runner) Rel {
 				return
 			}
 		}
-		c.enter(WithInputs(e.Rel, inputs...))
+		c.consider(WithInputs(e.Rel, inputs...))
 	})
 }

@@ -16,9 +16,9 @@ func spell(keys []SortKey) string {
 	return string(text)
 }
 
-// implementInOrder enters the ways to run an expression that use an order of its
+// implementInOrder considers the ways to run an expression that use an order of its
 // inputs, and whose rows are sorted by keys.
-func (s *search) implementInOrder(c *contest, e *expression, keys []SortKey) {
+func (s *search) implementInOrder(c *bestPlan, e *expression, keys []SortKey) {
 	switch r := e.Rel.(type) {
 	case *Sort:
 		s.sort(c, r, e.inputs[0], keys)
@@ -28,12 +28,12 @@ func (s *search) implementInOrder(c *contest, e *expression, keys []SortKey) {
 		s.sortedAggregate(c, r, e.inputs[0], keys)
 	case *Scan:
 		if len(keys) > 0 && begins(r, orderOf(r), keys) {
-			c.enter(r)
+			c.consider(r)
 		}
 	case *Filter, *Project:
 		if keys, ok := keysBelow(r, keys); ok && len(keys) > 0 {
 			if input := s.winner(e.inputs[0], keys); input != nil {
-				c.enter(WithInputs(r, input))
+				c.consider(WithInputs(r, input))
 			}
 		}
 	}
@@ -67,19 +67,19 @@ func keysBelow(r Rel, keys []SortKey) ([]SortKey, bool) {
 }
 
 // sort saves a sort whose input can come in its order.
-func (s *search) sort(c *contest, sort *Sort, input *group, keys []SortKey) {
+func (s *search) sort(c *bestPlan, sort *Sort, input *group, keys []SortKey) {
 	if len(sort.Keys) == 0 || !begins(sort, sort.Keys, keys) {
 		return
 	}
 	if len(keys) > 0 {
-		c.enter(WithInputs(sort, s.best(input)))
+		c.consider(WithInputs(sort, s.best(input)))
 	}
 	sorted := s.winner(input, sort.Keys)
 	switch {
 	case sorted == nil:
 	case !sort.Cuts():
 		// A copy, since a plan belongs to one group, and this one has promised an order.
-		c.enter(sorted.Map(Mapping{}))
+		c.consider(sorted.Map(Mapping{}))
 	default:
 		limit := NewSort(sorted, nil, sort.Offset, sort.Limit)
 		if whole := s.costs.Of(sorted); sort.Limit != NoLimit && streams(sorted) {
@@ -87,7 +87,7 @@ func (s *search) sort(c *contest, sort *Sort, input *group, keys []SortKey) {
 			whole.Rows, whole.CPU, whole.IO, whole.Avoidable = s.Rows(c.group.first), whole.CPU*share, whole.IO*share, 0
 			s.costs.Assume(limit, whole)
 		}
-		c.enter(limit)
+		c.consider(limit)
 	}
 }
 
@@ -97,7 +97,7 @@ func streams(plan Rel) bool {
 }
 
 // mergeJoin sorts both inputs by the join's keys, beginning with those that are required.
-func (s *search) mergeJoin(c *contest, j *Join, inputs []*group, required []SortKey) {
+func (s *search) mergeJoin(c *bestPlan, j *Join, inputs []*group, required []SortKey) {
 	pairs, rest := j.MergeKeys()
 	for i, key := range required {
 		k := slices.IndexFunc(pairs[i:], func(pair [2]*Column) bool { return slices.Contains(pair[:], key.Col) })
@@ -109,11 +109,11 @@ func (s *search) mergeJoin(c *contest, j *Join, inputs []*group, required []Sort
 	if len(pairs) == 0 {
 		return
 	}
-	c.enter(NewMergeJoin(pairs, rest, func(side Side, keys []SortKey) Rel { return s.sorted(inputs[vector.Bit(side == Right)], keys) }))
+	c.consider(NewMergeJoin(pairs, rest, func(side Side, keys []SortKey) Rel { return s.sorted(inputs[vector.Bit(side == Right)], keys) }))
 }
 
 // sortedAggregate sorts the input by the grouping keys, beginning with those that are required.
-func (s *search) sortedAggregate(c *contest, a *Aggregate, input *group, required []SortKey) {
+func (s *search) sortedAggregate(c *bestPlan, a *Aggregate, input *group, required []SortKey) {
 	if len(a.Keys) == 0 || a.Sets != nil || a.SeesOrder() {
 		return
 	}
@@ -130,5 +130,5 @@ func (s *search) sortedAggregate(c *contest, a *Aggregate, input *group, require
 			spec.Keys, keys = append(spec.Keys, column), append(keys, SortKey{Col: column})
 		}
 	}
-	c.enter(NewAggregate(spec, s.sorted(input, keys)))
+	c.consider(NewAggregate(spec, s.sorted(input, keys)))
 }

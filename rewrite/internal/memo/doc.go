@@ -7,6 +7,6 @@
 // to know nothing of groups.
 //
 // [Memo.Cheapest] then picks one expression from each group, from the top down. It asks a
-// group for its best plan with a property: an order of rows, or an engine that runs it.
-// A sort supplies an order that nothing below has, and a scan fetches another engine's rows.
+// group for its best plan with a required property: an order of rows, or an engine that runs it.
+// Where no expression has the property, an enforcer supplies it: a sort, or a scan that fetches another engine's rows.
 package memo

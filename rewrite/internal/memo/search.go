@@ -61,12 +61,12 @@ func (s *search) best(g *group) Rel {
 	return g.first
 }
 
-// sorted returns a group's cheapest plan in an order, with a sort on top if need be.
+// sorted returns a group's cheapest plan in an order, with a sort on top as the enforcer if that is cheaper.
 func (s *search) sorted(g *group, keys []SortKey) Rel {
-	c := contest{search: s, group: g}
-	c.enter(s.winner(g, keys))
+	c := bestPlan{search: s, group: g}
+	c.consider(s.winner(g, keys))
 	sort := NewSort(s.best(g), keys, 0, NoLimit)
-	if c.enter(sort); c.winner == nil {
+	if c.consider(sort); c.winner == nil {
 		return sort
 	}
 	return c.winner
@@ -74,7 +74,7 @@ func (s *search) sorted(g *group, keys []SortKey) Rel {
 
 // winner returns the cheapest plan in which an expression of the group itself gives the order, or nil.
 func (s *search) winner(g *group, keys []SortKey) Rel {
-	return s.once(goal{group: g, order: spell(keys)}, func(c *contest, e *expression) {
+	return s.once(goal{group: g, order: spell(keys)}, func(c *bestPlan, e *expression) {
 		if len(keys) == 0 {
 			s.implement(c, e)
 		} else {
@@ -83,27 +83,27 @@ func (s *search) winner(g *group, keys []SortKey) Rel {
 	})
 }
 
-// once holds the contest for a goal, unless that has been done or is under way: a group may be its own input.
-func (s *search) once(aim goal, enter func(*contest, *expression)) Rel {
+// once finds the best plan for a goal, unless that has been done or is under way: a group may be its own input.
+func (s *search) once(aim goal, consider func(*bestPlan, *expression)) Rel {
 	if plan, known := s.winners[aim]; known {
 		return plan
 	}
 	s.winners[aim] = nil
-	c := contest{search: s, group: aim.group}
+	c := bestPlan{search: s, group: aim.group}
 	for _, e := range aim.group.members {
 		if !e.replaced {
-			enter(&c, e)
+			consider(&c, e)
 		}
 	}
 	if aim == (goal{group: aim.group}) && s.physical {
-		c.enter(s.fetched(aim.group))
+		c.consider(s.fetched(aim.group))
 	}
 	s.winners[aim] = c.winner
 	return c.winner
 }
 
-// implement enters the ways to run an expression.
-func (s *search) implement(c *contest, e *expression) {
+// implement considers each way to run an expression.
+func (s *search) implement(c *bestPlan, e *expression) {
 	inputs, least := make([]Rel, len(e.inputs)), 0.0
 	for i, input := range e.inputs {
 		if inputs[i] = s.winner(input, nil); inputs[i] == nil {
@@ -116,11 +116,11 @@ func (s *search) implement(c *contest, e *expression) {
 		}
 	}
 	plan := WithInputs(e.Rel, inputs...)
-	c.enter(plan)
+	c.consider(plan)
 	if j, ok := plan.(*Join); ok && cost.CanBuildLeft(j) && (j.Kind != InnerJoin || !s.hasCommuted(e)) {
 		spec := j.JoinSpec
 		spec.Build = Left
-		c.enter(NewJoin(spec, j.Left, j.Right))
+		c.consider(NewJoin(spec, j.Left, j.Right))
 	}
 	if s.physical {
 		s.implementInOrder(c, e, nil)
@@ -137,15 +137,15 @@ func (s *search) hasCommuted(e *expression) bool {
 	return false
 }
 
-// contest keeps the cheapest of the plans for a group.
-type contest struct {
+// bestPlan keeps the cheapest plan so far for a group and its required properties.
+type bestPlan struct {
 	*search
 	group  *group
 	winner Rel
 	cost   float64
 }
 
-func (c *contest) enter(plan Rel) {
+func (c *bestPlan) consider(plan Rel) {
 	if plan == nil || !c.group.admits(plan) {
 		return
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
-	"github.com/rellab-db/rellab/rewrite/memo"
+	"github.com/rellab-db/rellab/rewrite/internal/memo"
 	"github.com/rellab-db/rellab/vector"
 )
 
