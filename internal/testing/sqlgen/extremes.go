@@ -79,10 +79,13 @@ func (x Extremes) Search(ctx context.Context, seed uint64) (tally Tally, err err
 	}
 	for i := range uint64(x.Queries) {
 		drawn := newChoices(seed, i+1)
-		if _, wrong := j.Check(generate(drawn)); wrong != nil {
+		query := generate(drawn)
+		if _, wrong := j.Check(query); wrong != nil {
 			tally = j.tally
-			f := &Failure{Seed: seed, Setup: j.setup, Cause: wrong}
-			f.shrinkQuery(j, generate, drawn.made)
+			f := &Failure{Seed: seed, Setup: j.setup, Query: query, Cause: wrong}
+			if !errors.Is(wrong, context.DeadlineExceeded) { // Each try would take as long.
+				f.shrinkQuery(j, generate, drawn.made)
+			}
 			return tally, f
 		}
 	}
@@ -111,7 +114,7 @@ func (j *typedJudge) Close() {
 
 // Check implements Judge.
 func (j *typedJudge) Check(query string) (judged bool, wrong error) {
-	got, err := fetch(j.ctx, j.subject, query, nil, 30*Timeout)
+	got, err := fetch(j.ctx, j.subject, query, nil, 15*Timeout)
 	switch {
 	case err != nil && strings.Contains(err.Error(), "memory_limit"): // Not all operators can spill.
 	case errors.Is(err, context.DeadlineExceeded):
