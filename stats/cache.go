@@ -2,86 +2,44 @@ package stats
 
 import (
 	"context"
-	"runtime"
-	"sync"
-	"weak"
 
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/stats/internal/synopsis"
+	"github.com/rellab-db/rellab/vector"
 )
 
-// Cache keeps the synopses of tables for as long as the tables live. The zero Cache
-// is ready, and safe for concurrent use.
-type Cache struct {
-	synopses sync.Map // of weak.Pointer[catalog.Table] to *synopsis
-}
-
-// unknownRows is the guess for a source that cannot count its rows.
-const unknownRows = 1000
+// Cache keeps the synopses of tables for as long as the tables live. The zero Cache is ready, and safe for concurrent use.
+type Cache struct{ synopses synopsis.Cache }
 
 // Of returns the statistics of a table as it is now. Reading files for them stops when ctx ends.
 func (c *Cache) Of(ctx context.Context, table *catalog.Table) Table {
-	rows, version := measure(table.Source)
-	if cached, ok := c.synopses.Load(weak.Make(table)); ok {
-		if s := cached.(*synopsis); s.stillDescribes(rows, version) {
-			if s.declared {
-				rows = s.rows
-			}
-			return Table{Rows: float64(rows), ctx: ctx, table: table, synopsis: s}
-		}
-	}
-	return c.renew(ctx, table)
+	t := c.synopses.Of(ctx, table)
+	return Table{Rows: t.Rows, table: table, synopsis: t}
 }
 
-// Refresh brings the synopsis of a table in memory up to date, so that planning will not have to.
-// Call it after each change.
-func (c *Cache) Refresh(ctx context.Context, table *catalog.Table) {
-	if t := c.Of(ctx, table); t.isResident() {
-		_ = t.Load(nil) // It fails only for declared statistics, which need no work.
-	}
-}
+// Refresh brings the synopsis of a table in memory up to date, so that planning will not have to. Call it after each change.
+func (c *Cache) Refresh(ctx context.Context, table *catalog.Table) { c.synopses.Refresh(ctx, table) }
 
-// Analyze makes the synopsis of a table anew, for all its columns. Declared statistics are dropped.
+// Analyze rebuilds the synopsis of a table, for all its columns. Declared statistics are dropped.
 func (c *Cache) Analyze(ctx context.Context, table *catalog.Table) error {
-	if t := c.renew(ctx, table); t.readable() {
-		return t.Load(table.Positions())
-	}
-	return nil
+	return c.synopses.Analyze(ctx, table)
 }
 
-func (c *Cache) renew(ctx context.Context, table *catalog.Table) Table {
-	rows, version := measure(table.Source)
-	s := newSynopsis(table, rows, version)
-	c.put(table, s)
-	return Table{Rows: float64(rows), ctx: ctx, table: table, synopsis: s}
+// Declare makes estimates use a description in place of a table's rows, until the table is changed or analyzed.
+func (c *Cache) Declare(d Declaration) { c.synopses.Declare(d.table, d.rows, d.columns) }
+
+// Table is the statistics of a table, for an estimator of your own. Its methods take the positions of columns.
+// [Table.Describe] gives the histograms and the most common values.
+type Table struct {
+	// Rows is the current cardinality. The other statistics may date from when the table had up to 3% fewer rows.
+	Rows float64
+
+	table    *catalog.Table
+	synopsis synopsis.Table
 }
 
-func (c *Cache) put(table *catalog.Table, s *synopsis) {
-	key := weak.Make(table)
-	if _, known := c.synopses.Swap(key, s); !known {
-		runtime.AddCleanup(table, forget, cacheEntry{weak.Make(c), key})
-	}
-}
+// Distinct returns the distinct count of a column, not counting NULL. It is at least 1.
+func (t Table) Distinct(position int) float64 { return t.synopsis.Distinct(position) }
 
-type cacheEntry struct {
-	cache weak.Pointer[Cache]
-	table weak.Pointer[catalog.Table]
-}
-
-func forget(entry cacheEntry) {
-	if c := entry.cache.Value(); c != nil {
-		c.synopses.Delete(entry.table)
-	}
-}
-
-func measure(source catalog.Source) (rows int, version uint64) {
-	if versioned, ok := source.(catalog.Versioned); ok {
-		version = versioned.Version()
-	}
-	switch source := source.(type) {
-	case catalog.Resident:
-		return source.Snapshot().Len, version
-	case catalog.Counted:
-		return int(source.RowCount()), version
-	}
-	return unknownRows, version
-}
+// Sample returns some columns of a uniform sample of the rows, or nil if the table cannot be sampled.
+func (t Table) Sample(positions []int) *vector.Chunk { return t.synopsis.Sample(positions) }

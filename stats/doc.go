@@ -1,11 +1,21 @@
-// Package stats describes the data in tables, and estimates the rows of plans.
+// Package stats keeps statistics about tables, and estimates the cardinalities of plans from them.
 //
-// A [Cache] keeps a synopsis of each table: a sample of its rows, a summary of each column,
-// and sketches of its likely join keys. A [Description] states statistics without data.
+// An [Estimator] says how many rows a relation has. [NewEstimator] returns the default one, and [NewTextbook] that of
+// System R. To write your own, implement the one method, perhaps around one of those, and give a [Factory] to
+// DB.RegisterEstimator. [Flatten] gives the inputs and predicates of a join.
 //
-// An [Estimator] says how many rows a relation has. [NewTextbook] returns that of System R,
-// and textbook.go is the place to start reading. [NewEstimator] returns the default one. It
-// evaluates a table's filters on the sample (selectivity.go), joins by distinct counts within
-// the range that two keys share (join.go), and corrects that for keys of several columns
-// (composite.go) and for keys whose rows are spread unevenly (skew.go, and heavy.go where there are no sketches).
+// A [Cache] keeps a synopsis of each table. A [Description] states statistics without data, and can be kept as JSON.
+//
+// The work is done by the packages under internal, each of which imports only those above it:
+//
+//	interval, sampling  Ranges of values; how the rows of a sample are drawn
+//	sketch              The frequencies of the values of a join key
+//	synopsis            All that is kept of a table: sample, distinct counts, histograms, sketches
+//	estimate            What all estimators have in common
+//	profile             What is known about a column of an intermediate result
+//	joinsize            The formula for the cardinality of an inner join
+//	correction          Its corrections for skew and correlation
+//	textbook            The estimator of System R. Start reading here
+//	standard            The default estimator
+//	hinted              The estimator that follows a query's hints
 package stats

@@ -10,8 +10,8 @@ import (
 	"github.com/rellab-db/rellab/internal/textfile"
 )
 
-// FormatVersion is the version of the JSON that [WriteJSON] writes and [ReadJSON] reads.
-const FormatVersion = 1
+// formatVersion is the version of the JSON that [WriteJSON] writes and [ReadJSON] reads.
+const formatVersion = 1
 
 type document struct {
 	Version int           `json:"version"`
@@ -22,7 +22,7 @@ type document struct {
 func WriteJSON(w io.Writer, tables []Description) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(document{FormatVersion, tables})
+	return encoder.Encode(document{formatVersion, tables})
 }
 
 // ReadJSON reads what [WriteJSON] wrote.
@@ -39,8 +39,8 @@ func ReadJSON(r io.Reader) ([]Description, error) {
 		return nil, onLine(text, err)
 	case head.Version == nil:
 		return nil, errors.New(`the statistics have no "version"`)
-	case *head.Version != FormatVersion:
-		return nil, fmt.Errorf("the statistics are of version %d, and only version %d can be read", *head.Version, FormatVersion)
+	case *head.Version != formatVersion:
+		return nil, fmt.Errorf("the statistics are of version %d, and only version %d can be read", *head.Version, formatVersion)
 	}
 	var all document
 	decoder := json.NewDecoder(bytes.NewReader(text))
@@ -51,20 +51,20 @@ func ReadJSON(r io.Reader) ([]Description, error) {
 	return all.Tables, nil
 }
 
-// UnmarshalJSON refuses a share without a value, which would pass for that of the empty text.
+// UnmarshalJSON refuses an entry without a value, which would otherwise be read as the empty text.
 func (v *ValueShare) UnmarshalJSON(text []byte) error {
 	var given struct {
 		Value *string
 		Share *float64
 	}
 	if err := json.Unmarshal(text, &given); err != nil || given.Value == nil || given.Share == nil {
-		return fmt.Errorf(`the frequent value %s needs a text as its "value" and a number as its "share"; the share of NULLs is "null_share"`, text)
+		return fmt.Errorf(`the most common value %s needs a text as its "value" and a number as its "share"; the fraction of NULLs is "null_share"`, text)
 	}
 	*v = ValueShare{*given.Value, *given.Share}
 	return nil
 }
 
-// onLine adds to an error of decoding the line that it is about, if it says where it arose.
+// onLine adds the line number to a decoding error that has an offset.
 func onLine(text []byte, err error) error {
 	var offset int64
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

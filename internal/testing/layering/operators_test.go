@@ -35,7 +35,7 @@ func TestEveryOperatorHasItsPlaces(t *testing.T) {
 		exempt     []string
 	}{
 		{"vecexec/executor.go", "runs it; the operators of streams are exempt", []string{"Watermark", "Timed"}},
-		{"stats/*.go", "estimates its rows; one that yields as many as its first input is exempt", []string{"Watermark", "VersionJoin", "Window"}},
+		{"stats/internal/*/*.go", "estimates its cardinality; one that yields as many as its first input is exempt", []string{"Watermark", "VersionJoin", "Window"}},
 	} {
 		source := sourceOf(t, place.files)
 		for _, operator := range operators {
