@@ -63,7 +63,7 @@ type ColumnInfo = store.ColumnInfo
 
 // Columns returns the rows of metadata.COLUMNS, even if a table of the user's has taken that schema's name.
 func (db *DB) Columns(ctx context.Context) (columns []ColumnInfo) {
-	db.store.Steady(func() { columns = db.store.Columns(ctx) })
+	db.store.WithReadLock(func() { columns = db.store.Columns(ctx) })
 	return columns
 }
 

@@ -102,7 +102,7 @@ func (db *DB) start(ctx context.Context, plan algebra.Rel, fields []vector.Field
 	if rows.streams {
 		options.Optimize = func(part algebra.Rel) (algebra.Rel, error) { return db.planning(ctx).optimize(ctx, part, s) }
 	}
-	db.store.Steady(func() {
+	db.store.WithReadLock(func() {
 		rows.result, err = vecexec.Start(ctx, plan, options)
 	})
 	if err != nil {

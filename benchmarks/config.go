@@ -31,7 +31,7 @@ type Config struct {
 	// Aggregates says whether the plans that are timed may aggregate before they join.
 	Aggregates Aggregates
 
-	// Seed decides the random plans, noise, samples and generated data.
+	// Seed determines the random plans, noise, samples and generated data.
 	Seed uint64
 	// Each plan runs Warmup times (1), and is then timed Repeats times (5). A negative Warmup is none.
 	Warmup, Repeats int
@@ -39,21 +39,21 @@ type Config struct {
 	Samples int
 	// Timeout is for each planning and each run of a plan (10 s). A query's true counts may take ten times as long.
 	Timeout time.Duration
-	// MemoryLimit is in bytes, and Threads the most that a plan runs on. Their defaults are the executor's.
+	// MemoryLimit is in bytes, and Threads limits the threads of a plan. Their defaults are the executor's.
 	MemoryLimit int64
 	Threads     int
 	// Diagram names the query of the plan diagram. By default it is the first of about five tables.
 	Diagram string
 
-	// Fill, if set, has the empty tables stand in for ones with up to so many generated rows. See generate.Fill.
+	// Fill, if set, replaces each empty table with up to so many generated rows, on which the queries' joins are not empty.
 	Fill int
-	// KeepFiles has every run read its files. By default they are read into memory once.
+	// KeepFiles makes every run read its files. By default they are read into memory once.
 	KeepFiles bool
 	// Data says in the report where the rows are from, and Generated that they are not real.
 	Data      string
 	Generated bool
 
-	// Out is the folder for the results and the report. A run that was interrupted goes on from what it left there.
+	// Out is the folder for the results and the report. A run that was interrupted resumes from what it left there.
 	Out string
 	// Cache is the folder in which true counts are kept between runs.
 	Cache string
@@ -134,7 +134,7 @@ const (
 
 // complete fills in the defaults, and checks the rest.
 func (c *Config) complete() error {
-	const mostRuns, mostThreads = 10_000, 1024
+	const maxRuns, maxThreads = 10_000, 1024
 	if c.Estimators == nil {
 		c.Estimators = []Estimator{Named("default"), Named("textbook"), Named("true")}
 	}
@@ -147,8 +147,11 @@ func (c *Config) complete() error {
 	if c.RuleSets == nil {
 		c.RuleSets = []RuleSet{Without()}
 	}
-	c.Aggregates, c.Timeout = cmp.Or(c.Aggregates, Auto), cmp.Or(c.Timeout, 10*time.Second)
-	c.Warmup, c.Repeats, c.Samples = max(0, cmp.Or(c.Warmup, 1)), cmp.Or(c.Repeats, 5), max(0, cmp.Or(c.Samples, 100))
+	c.Aggregates = cmp.Or(c.Aggregates, Auto)
+	c.Timeout = cmp.Or(c.Timeout, 10*time.Second)
+	c.Warmup = max(0, cmp.Or(c.Warmup, 1))
+	c.Repeats = cmp.Or(c.Repeats, 5)
+	c.Samples = max(0, cmp.Or(c.Samples, 100))
 	for _, set := range c.RuleSets {
 		if err := (rewrite.Optimizer{Extra: set.Extra}).Check(set.Without...); err != nil {
 			return err
@@ -160,10 +163,10 @@ func (c *Config) complete() error {
 	switch {
 	case !slices.Contains([]Aggregates{Auto, Keep, Push}, c.Aggregates):
 		return unknown("choice for aggregates", string(c.Aggregates), []string{string(Auto), string(Keep), string(Push)})
-	case c.Repeats < 1 || max(c.Repeats, c.Warmup, c.Samples) > mostRuns:
-		return fmt.Errorf("there must be at least one repeat, and at most %d repeats, warm-up runs and samples", mostRuns)
-	case c.Timeout < 0 || c.MemoryLimit < 0 || c.Threads < 0 || c.Threads > mostThreads:
-		return fmt.Errorf("the timeout and the memory limit must be positive, and the threads from 1 to %d", mostThreads)
+	case c.Repeats < 1 || max(c.Repeats, c.Warmup, c.Samples) > maxRuns:
+		return fmt.Errorf("there must be at least one repeat, and at most %d repeats, warm-up runs and samples", maxRuns)
+	case c.Timeout < 0 || c.MemoryLimit < 0 || c.Threads < 0 || c.Threads > maxThreads:
+		return fmt.Errorf("the timeout and the memory limit must be positive, and the threads from 1 to %d", maxThreads)
 	case c.Diagram != "" && !slices.Contains(c.queryNames(), c.Diagram):
 		return spelling.Unknown("query", c.Diagram, " for the diagram", c.queryNames())
 	}

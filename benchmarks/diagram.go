@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/benchmarks/results"
-	"github.com/rellab-db/rellab/benchmarks/subplan"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/stats"
 )
@@ -44,7 +44,8 @@ func (s *session) diagram(ctx context.Context) (d *results.Diagram, err error) {
 			x, y := cell/steps, cell%steps
 			plan := withRows(withRows(simple, scans[0], size(scans[0])*d.Selectivities[0][x]), scans[1], size(scans[1])*d.Selectivities[1][y])
 			var found planned
-			if found, err = s.optimize(ctx, plan, p, false); err == nil {
+			found, err = s.optimize(ctx, plan, p, false)
+			if err == nil {
 				shapes[x] = append(shapes[x], shapeOf(found.plan))
 				counts[shapes[x][y]]++
 			}
@@ -75,7 +76,7 @@ func (s *session) diagramQuery() (chosen *query) {
 	return chosen
 }
 
-func scansOf(g *subplan.Graph) (scans []*algebra.Scan) {
+func scansOf(g *joingraph.Graph) (scans []*algebra.Scan) {
 	if g == nil {
 		return nil
 	}
@@ -87,7 +88,7 @@ func scansOf(g *subplan.Graph) (scans []*algebra.Scan) {
 	return scans
 }
 
-// withRows returns a plan in which a table has so many rows after its filters.
+// withRows returns a plan in which a table has a given cardinality after its filters.
 func withRows(plan algebra.Rel, table *algebra.Scan, rows float64) algebra.Rel {
 	hint := &algebra.Hint{Tables: []string{table.Alias}, Rows: rows}
 	var visit func(algebra.Rel) algebra.Rel

@@ -48,7 +48,8 @@ func TestPage(t *testing.T) {
 	}
 	for out, estimator := range map[string]string{"inside": "cautious", "outside": "mine"} {
 		_, figure, _ := strings.Cut(read(folder, out, "report.html"), "<figure>")
-		if figure, _, _ = strings.Cut(figure, "</figure>"); !strings.Contains(figure, "<svg") || !strings.Contains(figure, estimator) {
+		figure, _, _ = strings.Cut(figure, "</figure>")
+		if !strings.Contains(figure, "<svg") || !strings.Contains(figure, estimator) {
 			t.Errorf("the first figure in %s does not show %s", out, estimator)
 		}
 	}

@@ -20,7 +20,8 @@ import (
 
 // TestNoWorseThanTextbook has both estimators estimate each filter, join and aggregate of the same plans.
 func TestNoWorseThanTextbook(t *testing.T) {
-	tables, queries := os.Getenv("RELLAB_QERROR_TABLES"), os.Getenv("RELLAB_QERROR_QUERIES")
+	tables := os.Getenv("RELLAB_QERROR_TABLES")
+	queries := os.Getenv("RELLAB_QERROR_QUERIES")
 	if tables == "" || queries == "" {
 		t.Skip("RELLAB_QERROR_TABLES and RELLAB_QERROR_QUERIES are not set")
 	}
@@ -31,7 +32,8 @@ func TestNoWorseThanTextbook(t *testing.T) {
 	}
 	var ours, textbooks []float64
 	for _, path := range must(filepath.Glob(filepath.Join(queries, "*.sql"))) {
-		standard, textbook := stats.NewEstimator(t.Context(), cache), stats.NewTextbook(t.Context(), cache)
+		standard := stats.NewEstimator(t.Context(), cache)
+		textbook := stats.NewTextbook(t.Context(), cache)
 		plan := must(db.SQL(string(must(os.ReadFile(path)))).Build())
 		plan = must(rewrite.Optimize(t.Context(), plan, engine.Options{Costs: cost.NewModel(standard)}))
 		profile := new(vecexec.Profile)
@@ -41,7 +43,8 @@ func TestNoWorseThanTextbook(t *testing.T) {
 		algebra.WalkAll(plan, func(r algebra.Rel) {
 			if algebra.Is[*algebra.Filter](r) || algebra.Is[*algebra.Join](r) || algebra.Is[*algebra.Aggregate](r) {
 				actual := float64(profile.Rows(r))
-				ours, textbooks = append(ours, results.QError(standard.Rows(r), actual)), append(textbooks, results.QError(textbook.Rows(r), actual))
+				ours = append(ours, results.QError(standard.Rows(r), actual))
+				textbooks = append(textbooks, results.QError(textbook.Rows(r), actual))
 			}
 		})
 	}

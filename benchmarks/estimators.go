@@ -11,6 +11,7 @@ import (
 
 	"github.com/rellab-db/rellab/adapter/memory"
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/benchmarks/internal/truth"
 	"github.com/rellab-db/rellab/benchmarks/subplan"
 	"github.com/rellab-db/rellab/catalog"
@@ -32,7 +33,7 @@ type Estimator struct {
 //
 //	default, textbook   those of SET estimator
 //	true                the true counts
-//	noisy, noisy:S      each true count times e to a normal number with deviation S (1)
+//	noisy, noisy:S      each true count times log-normal noise with σ = S (1)
 //	sampling, sampling:N   the join of uniform samples of N rows of each table (10,000)
 func Named(name string) Estimator {
 	name = strings.ToLower(name)
@@ -70,8 +71,8 @@ func Own(name string, factory stats.Factory) Estimator {
 // OfSubPlans returns a user's estimator that is asked only about connected joins of tables. The default estimator does the rest.
 func OfSubPlans(name string, rows func(subplan.SubPlan) float64) Estimator {
 	return Estimator{Name: name, open: func(s *session) (stats.Factory, error) {
-		return s.factoryOf(func(context.Context) subplan.Func {
-			return func(p subplan.SubPlan) (float64, bool) {
+		return s.factoryOf(func(context.Context) joingraph.Func {
+			return func(p joingraph.SubPlan) (float64, bool) {
 				if !joinsTables(p) {
 					return 0, false
 				}
@@ -81,7 +82,7 @@ func OfSubPlans(name string, rows func(subplan.SubPlan) float64) Estimator {
 	}}
 }
 
-func joinsTables(p subplan.SubPlan) bool {
+func joinsTables(p joingraph.SubPlan) bool {
 	for i := range p.Set.All() {
 		if !algebra.Is[*algebra.Scan](p.Graph.Inputs[i]) {
 			return false
@@ -90,20 +91,20 @@ func joinsTables(p subplan.SubPlan) bool {
 	return true
 }
 
-// factoryOf returns the estimator that asks a function of sub-plans, and else the default estimator.
-func (s *session) factoryOf(source func(context.Context) subplan.Func) stats.Factory {
+// factoryOf returns the estimator that asks a function of sub-plans, and falls back on the default estimator.
+func (s *session) factoryOf(source func(context.Context) joingraph.Func) stats.Factory {
 	return func(ctx context.Context, cache *stats.Cache) stats.Estimator {
-		return subplan.NewEstimator(&s.namer, source(ctx), stats.NewEstimator(ctx, cache))
+		return joingraph.NewEstimator(&s.namer, source(ctx), stats.NewEstimator(ctx, cache))
 	}
 }
 
 func (s *session) truth() stats.Factory { return s.factoryOf(s.counter.Func) }
 
-// noisy draws the noise by the sub-plan's key, so that it is the same however often and in whatever order it is asked for.
+// noisy seeds the noise with the sub-plan's key, so that a sub-plan always gets the same estimate.
 func (s *session) noisy(deviation float64) stats.Factory {
-	return s.factoryOf(func(ctx context.Context) subplan.Func {
+	return s.factoryOf(func(ctx context.Context) joingraph.Func {
 		count := s.counter.Func(ctx)
-		return func(p subplan.SubPlan) (float64, bool) {
+		return func(p joingraph.SubPlan) (float64, bool) {
 			rows, known := count(p)
 			key := p.Key()
 			return max(1, rows) * math.Exp(deviation*rand.New(rand.NewPCG(key[0]^s.Seed, key[1])).NormFloat64()), known
@@ -125,24 +126,24 @@ type sampleOf struct {
 
 type sample struct {
 	table *catalog.Table
-	// scale is the number of rows that each one stands for.
+	// scale is the number of rows that each sampled row represents.
 	scale float64
 }
 
 // sampledGraph is a graph over samples, with the scale of each input.
 type sampledGraph struct {
-	*subplan.Graph
+	*joingraph.Graph
 	scales []float64
 	guess  func(stats.InputSet) float64
 }
 
-// sampling takes the textbook's estimate where the samples have no row, but at most what one sampled row stands for.
+// sampling joins the samples. If their join is empty, it takes the textbook's estimate, capped at what one sampled row represents.
 func (s *session) sampling(size float64) stats.Factory {
 	sampler := &sampler{s, size, make(map[sampleOf]sample)}
-	return s.factoryOf(func(ctx context.Context) subplan.Func {
+	return s.factoryOf(func(ctx context.Context) joingraph.Func {
 		counter := &truth.Counter{Statistics: s.db.Statistics(), Options: s.execution}
-		graphs := make(map[*subplan.Graph]sampledGraph)
-		return func(p subplan.SubPlan) (float64, bool) {
+		graphs := make(map[*joingraph.Graph]sampledGraph)
+		return func(p joingraph.SubPlan) (float64, bool) {
 			g, known := graphs[p.Graph]
 			if !known {
 				g = sampler.graph(ctx, p.Graph)
@@ -151,7 +152,7 @@ func (s *session) sampling(size float64) stats.Factory {
 			if g.Graph == nil || !joinsTables(p) {
 				return 0, false
 			}
-			rows, err := counter.Count(ctx, subplan.SubPlan{Graph: g.Graph, Set: p.Set})
+			rows, err := counter.Count(ctx, joingraph.SubPlan{Graph: g.Graph, Set: p.Set})
 			scale := 1.0
 			for i := range p.Set.All() {
 				scale *= g.scales[i]
@@ -164,8 +165,8 @@ func (s *session) sampling(size float64) stats.Factory {
 	})
 }
 
-// graph returns one with no Graph if a table cannot be read.
-func (s *sampler) graph(ctx context.Context, whole *subplan.Graph) (g sampledGraph) {
+// graph returns the same join over samples. Its Graph is nil if a table cannot be read.
+func (s *sampler) graph(ctx context.Context, whole *joingraph.Graph) (g sampledGraph) {
 	j := stats.InnerJoin{Where: whole.Where}
 	for _, input := range whole.Inputs {
 		scale := 1.0
@@ -176,9 +177,11 @@ func (s *sampler) graph(ctx context.Context, whole *subplan.Graph) (g sampledGra
 			}
 			input, scale = scanOf(drawn.table, scan), drawn.scale
 		}
-		j.Inputs, g.scales = append(j.Inputs, input), append(g.scales, scale)
+		j.Inputs = append(j.Inputs, input)
+		g.scales = append(g.scales, scale)
 	}
-	g.Graph, g.guess = s.namer.Graph(j), whole.Ask(stats.NewTextbook(ctx, s.db.Statistics()))
+	g.Graph = s.namer.Graph(j)
+	g.guess = whole.Ask(stats.NewTextbook(ctx, s.db.Statistics()))
 	return g
 }
 
@@ -193,7 +196,8 @@ func (s *sampler) draw(ctx context.Context, of sampleOf) (sample, error) {
 	kept := 0
 	plan := algebra.NewSample(algebra.NewScan(of.table, of.alias, new(algebra.IDs)), s.size/rows, s.Seed^vector.HashText(of.alias))
 	err := vecexec.Run(ctx, plan, s.execution, func(chunk *vector.Chunk) error {
-		chunks, kept = append(chunks, chunk), kept+chunk.Len
+		chunks = append(chunks, chunk)
+		kept += chunk.Len
 		return nil
 	})
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// execution is the runs of one plan. Variants that choose the same plan share them, so noise cannot set those apart.
+// execution is the runs of one plan. Variants that choose the same plan share them, so that noise cannot make them differ.
 type execution struct {
 	plan algebra.Rel
 	// random is set if no variant has chosen the plan.
@@ -46,7 +46,7 @@ func (m *measuring) executionOf(plan algebra.Rel, random bool) *execution {
 	return m.executions[len(m.executions)-1]
 }
 
-// execute runs the plans in turns, so that a slow spell of the machine falls on all of them.
+// execute runs the plans in turns, so that a busy moment of the machine slows all of them alike.
 // The first run of each is checked. A plan is repeated only for as long as it has taken less than a few seconds.
 func (m *measuring) execute(ctx context.Context) {
 	const enough = 3 * time.Second
@@ -87,13 +87,14 @@ func (m *measuring) runOnce(ctx context.Context, e *execution) time.Duration {
 		emit = rows.add
 	}
 	start := time.Now()
-	if e.err = guarded(ctx, m.Timeout, func(ctx context.Context) error { return vecexec.Run(ctx, e.plan, m.execution, emit) }); e.err == nil {
+	e.err = guarded(ctx, m.Timeout, func(ctx context.Context) error { return vecexec.Run(ctx, e.plan, m.execution, emit) })
+	if e.err == nil {
 		e.digest = rows
 	}
 	return time.Since(start)
 }
 
-// checkRows holds each plan's rows against those that most plans give. The plan of the default optimizer has
+// checkRows compares each plan's rows with those that most plans give. The plan of the default optimizer has
 // a vote too, and wins a tie. Where a limit, a window or an aggregate may choose among rows that tie, only their number must agree.
 func (m *measuring) checkRows(ctx context.Context) {
 	usual := new(execution)
@@ -131,7 +132,7 @@ func (m *measuring) checkRows(ctx context.Context) {
 	}
 }
 
-// digest sums up rows in any order. Floating-point numbers may differ in their last digits from plan to plan, so they
+// digest is a checksum of rows that ignores their order. Floating-point numbers may differ in their last digits from plan to plan, so they
 // are not hashed but added, each with a weight that depends on the rest of its row and on its column.
 type digest struct {
 	rows      int

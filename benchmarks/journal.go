@@ -10,12 +10,12 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/benchmarks/results"
-	"github.com/rellab-db/rellab/benchmarks/subplan"
 )
 
-// journal is a file with a line for each query that is done, after one that stands for all that the
-// results depend on. It lasts until the run is over. With no file it keeps nothing.
+// journal lets an interrupted run resume. Its file starts with a hash of all that the results depend on, and then has
+// a line for each finished query. The file is removed when the run ends. A journal without a file keeps nothing.
 type journal struct {
 	file *os.File
 	done []*results.Query
@@ -36,7 +36,7 @@ func (s *session) openJournal(ctx context.Context, setup results.Setup) (*journa
 	if err != nil {
 		return nil, err
 	}
-	if err := j.resume(fmt.Appendf(nil, "%q\n", subplan.KeyOf(string(identity))), len(s.queries)); err != nil {
+	if err := j.resume(fmt.Appendf(nil, "%q\n", joingraph.KeyOf(string(identity))), len(s.queries)); err != nil {
 		return nil, errors.Join(err, j.file.Close())
 	}
 	return j, nil
@@ -61,7 +61,8 @@ func (j *journal) resume(header []byte, queries int) error {
 		if len(j.done) == queries || !bytes.HasSuffix(line, []byte("\n")) || json.Unmarshal(line, q) != nil {
 			break
 		}
-		j.done, whole = append(j.done, q), whole+len(line)
+		j.done = append(j.done, q)
+		whole += len(line)
 	}
 	return j.file.Truncate(int64(whole))
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/benchmarks/results"
-	"github.com/rellab-db/rellab/benchmarks/subplan"
 	"github.com/rellab-db/rellab/cost"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/rewrite"
@@ -72,7 +72,7 @@ func (m *measuring) note(format string, args ...any) {
 	m.out.Notes = append(m.out.Notes, fmt.Sprintf(format, args...))
 }
 
-// count finds the true counts. A sub-plan may fail by itself, if a join guards its filter from some rows; it is left out.
+// count finds the true counts. It leaves out a sub-plan that fails, as when only a join keeps bad rows from a predicate.
 func (m *measuring) count(ctx context.Context) {
 	const patience = 10
 	for _, g := range m.graphs {
@@ -100,7 +100,8 @@ func (m *measuring) count(ctx context.Context) {
 		}
 		return ctx.Err()
 	})
-	if m.counted = err == nil; !m.counted {
+	m.counted = err == nil
+	if !m.counted {
 		m.out.SubPlans = nil
 		m.note("The true counts are not known: %v.", err)
 	}
@@ -121,7 +122,7 @@ func (m *measuring) estimate(ctx context.Context) {
 	for e, factory := range m.factories {
 		err := guarded(ctx, m.Timeout, func(ctx context.Context) error {
 			estimator, _ := stats.Hinted(factory(ctx, m.db.Statistics()), m.plan)
-			var graph *subplan.Graph
+			var graph *joingraph.Graph
 			var ask func(stats.InputSet) float64
 			for i := 0; i < len(parts) && ctx.Err() == nil; i++ {
 				if parts[i].Graph != graph {
@@ -135,33 +136,34 @@ func (m *measuring) estimate(ctx context.Context) {
 			m.note("The estimator %s did not estimate all sub-plans: %v.", m.Estimators[e].Name, err)
 		}
 	}
-	if m.out.SubPlans = slices.DeleteFunc(m.out.SubPlans, func(p results.SubPlan) bool { return math.IsNaN(p.Rows) }); len(m.out.SubPlans) < len(parts) {
+	m.out.SubPlans = slices.DeleteFunc(m.out.SubPlans, func(p results.SubPlan) bool { return math.IsNaN(p.Rows) })
+	if len(m.out.SubPlans) < len(parts) {
 		m.note("%d sub-plans fail by themselves, and are left out.", len(parts)-len(m.out.SubPlans))
 	}
 }
 
 // isTooLarge reports whether even the best order joins too many rows to be timed in full.
 func (m *measuring) isTooLarge(ctx context.Context) (tooLarge bool) {
-	const mostJoinedRows = 50e6
+	const maxJoinedRows = 50e6
 	if !m.counted {
 		return true
 	}
 	err := guarded(ctx, m.Timeout, func(ctx context.Context) error {
 		costs := m.costs(ctx, m.truth(), CostModel{Cost: cost.COut})
 		plan, err := rewrite.Optimize(ctx, m.plan, engine.Options{Costs: costs, Disabled: pushingRules})
-		tooLarge = err == nil && costs.OfPlan(plan).Total() > mostJoinedRows
+		tooLarge = err == nil && costs.OfPlan(plan).Total() > maxJoinedRows
 		return err
 	})
 	return tooLarge || err != nil
 }
 
-// planAll plans the query with every estimator and enumerator, and holds the plans against each other.
+// planAll plans the query with every estimator and enumerator, and compares the plans with each other.
 func (m *measuring) planAll(ctx context.Context, model CostModel, rules RuleSet) (trials []*trial) {
 	var costs []float64
 	for _, enumerator := range m.Enumerators {
 		try := func(estimator int, name string, factory stats.Factory) *trial {
 			v := results.Variant{Estimator: name, Enumerator: enumerator.Name, CostModel: model.Name, Rules: rules.Name}
-			t := &trial{result: results.NewResult(m.Name, v), estimator: estimator, joinCost: results.None()}
+			t := &trial{result: unmeasured(m.Name, v), estimator: estimator, joinCost: results.None()}
 			t.fail(m.planTrial(ctx, t, planner{factory, enumerator, model, rules}))
 			costs = append(costs, float64(t.joinCost))
 			return t
@@ -169,7 +171,8 @@ func (m *measuring) planAll(ctx context.Context, model CostModel, rules RuleSet)
 		first := len(trials)
 		var ideal *trial
 		for e, estimator := range m.Estimators {
-			if trials = append(trials, try(e, estimator.Name, m.factories[e])); estimator.isTrue {
+			trials = append(trials, try(e, estimator.Name, m.factories[e]))
+			if estimator.isTrue {
 				ideal = trials[len(trials)-1]
 			}
 		}
@@ -186,7 +189,7 @@ func (m *measuring) planAll(ctx context.Context, model CostModel, rules RuleSet)
 	return trials
 }
 
-// rank holds the plans against random ones, and against the cheapest of all, whose costs so far are given.
+// rank compares the plans with random ones, and with the cheapest plan known. It takes the lowest costs found so far.
 func (m *measuring) rank(ctx context.Context, trials []*trial, costs []float64, model CostModel, rules RuleSet) {
 	const rounding = 1 + 1e-9
 	first := model.Name == m.CostModels[0].Name && rules.Name == m.RuleSets[0].Name
@@ -194,7 +197,8 @@ func (m *measuring) rank(ctx context.Context, trials []*trial, costs []float64, 
 	least := results.SampleOf(slices.Concat(costs, sampled, []float64{best}), func(c float64) results.Number { return results.Number(c) }).Quantile(0)
 	for _, t := range trials {
 		t.result.Regret = t.joinCost / least
-		if t.result.PError = max(1, t.joinCost/t.ideal.joinCost); t.joinCost.Known() && len(sampled) > 0 {
+		t.result.PError = max(1, t.joinCost/t.ideal.joinCost)
+		if t.joinCost.Known() && len(sampled) > 0 {
 			cheaper, _ := slices.BinarySearch(sampled, float64(t.joinCost)/rounding)
 			t.result.Rank = results.Number(1 + cheaper)
 		}
@@ -211,7 +215,8 @@ func (m *measuring) conclude(t *trial) {
 	qErrors := results.SampleOf(m.out.SubPlans, func(p results.SubPlan) results.Number {
 		return results.Number(results.QError(float64(p.Estimates[t.estimator]), p.Rows))
 	})
-	if r.QErrorMax, r.QErrorMedian = qErrors.Quantile(1), qErrors.Quantile(0.5); m.counted && len(m.graphs) == 0 {
+	r.QErrorMax, r.QErrorMedian = qErrors.Quantile(1), qErrors.Quantile(0.5)
+	if m.counted && len(m.graphs) == 0 {
 		r.QErrorMax, r.QErrorMedian = 1, 1 // There was nothing to estimate.
 	}
 	if e := t.execution; e != nil {
@@ -228,7 +233,8 @@ func (m *measuring) conclude(t *trial) {
 			r.Slowdown = r.ExecMS / ideal.median()
 		}
 	}
-	m.out.Results, m.out.Plans = append(m.out.Results, *r), append(m.out.Plans, t.text)
+	m.out.Results = append(m.out.Results, *r)
+	m.out.Plans = append(m.out.Plans, t.text)
 }
 
 // fail records an error, if there is one.
@@ -246,4 +252,13 @@ func (t *trial) fail(err error) {
 		t.result.Status = results.Failed
 	}
 	t.result.Error = err.Error()
+}
+
+// unmeasured returns a result in which nothing is measured yet.
+func unmeasured(query string, v results.Variant) results.Result {
+	none := results.None()
+	return results.Result{
+		Query: query, Variant: v, Status: results.OK, PlanMS: none, ExecMS: none, Rows: none, QErrorMax: none, PError: none, QErrorMedian: none,
+		Regret: none, Slowdown: none, ExecSpread: none, EstimatedCost: none, TrueCost: none, Rank: none, JoinRows: none,
+	}
 }

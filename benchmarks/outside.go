@@ -14,15 +14,15 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/benchmarks/results"
-	"github.com/rellab-db/rellab/benchmarks/subplan"
 	"github.com/rellab-db/rellab/internal/textfile"
 	"github.com/rellab-db/rellab/stats"
 )
 
 // WriteSubPlans writes the connected sub-plans of each query as SQL that counts their rows, one a line.
 func WriteSubPlans(ctx context.Context, db *rellab.DB, config Config, w io.Writer) error {
-	return writeLines(ctx, db, config, w, func(_ *session, p subplan.SubPlan) (string, error) {
+	return writeLines(ctx, db, config, w, func(_ *session, p joingraph.SubPlan) (string, error) {
 		sql, err := p.SQL()
 		return sql + ";", err
 	})
@@ -30,13 +30,13 @@ func WriteSubPlans(ctx context.Context, db *rellab.DB, config Config, w io.Write
 
 // WriteCounts writes the true count for each line that [WriteSubPlans] writes.
 func WriteCounts(ctx context.Context, db *rellab.DB, config Config, w io.Writer) error {
-	return writeLines(ctx, db, config, w, func(s *session, p subplan.SubPlan) (string, error) {
+	return writeLines(ctx, db, config, w, func(s *session, p joingraph.SubPlan) (string, error) {
 		rows, err := s.counter.Count(ctx, p)
 		return results.Number(rows).Exact(), err
 	})
 }
 
-func writeLines(ctx context.Context, db *rellab.DB, config Config, w io.Writer, line func(*session, subplan.SubPlan) (string, error)) (err error) {
+func writeLines(ctx context.Context, db *rellab.DB, config Config, w io.Writer, line func(*session, joingraph.SubPlan) (string, error)) (err error) {
 	s, err := open(ctx, db, config)
 	if err != nil {
 		return err
@@ -70,13 +70,14 @@ func FromFile(name, path string) Estimator {
 		if err != nil {
 			return nil, err
 		}
-		s.inputs = append(s.inputs, subplan.KeyOf(fmt.Sprint(numbers)))
+		s.inputs = append(s.inputs, joingraph.KeyOf(fmt.Sprint(numbers)))
 		// A sub-plan that two queries have may have two estimates.
-		byQuery, lines := make(map[*query]map[subplan.Key]float64), 0
+		byQuery, lines := make(map[*query]map[joingraph.Key]float64), 0
 		for _, q := range s.queries {
-			byQuery[q] = make(map[subplan.Key]float64)
+			byQuery[q] = make(map[joingraph.Key]float64)
 			for _, p := range q.subPlans() {
-				if lines++; lines <= len(numbers) {
+				lines++
+				if lines <= len(numbers) {
 					byQuery[q][p.Key()] = numbers[lines-1]
 				}
 			}
@@ -84,8 +85,8 @@ func FromFile(name, path string) Estimator {
 		if lines != len(numbers) {
 			return nil, fmt.Errorf("%s has %d numbers, but the workload has %d sub-plans; rellab bench subplans lists them", path, len(numbers), lines)
 		}
-		return s.factoryOf(func(context.Context) subplan.Func {
-			return func(p subplan.SubPlan) (float64, bool) {
+		return s.factoryOf(func(context.Context) joingraph.Func {
+			return func(p joingraph.SubPlan) (float64, bool) {
 				rows, known := byQuery[s.current][p.Key()]
 				return rows, known
 			}
@@ -105,7 +106,8 @@ func readNumbers(path string) (numbers []float64, err error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for i, line := range lineEnd.Split(text, -1) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		number, err := strconv.ParseFloat(line, 64)

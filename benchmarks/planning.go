@@ -85,14 +85,18 @@ func (m *measuring) planTrial(ctx context.Context, t *trial, p planner) error {
 	var found planned
 	var times []float64
 	for len(times) == 0 || len(times) < repeats && found.ms < enoughMS {
-		if found, err = m.optimize(ctx, m.plan, p, m.pushes); err != nil {
+		found, err = m.optimize(ctx, m.plan, p, m.pushes)
+		if err != nil {
 			return err
 		}
 		times = append(times, found.ms)
 	}
 	r := &t.result
-	r.PlanMS, r.Pairs, r.Groups = results.Sorted(times).Quantile(0.5), found.pairs, found.groups
-	r.Shape, r.Pushed = shapeOf(found.plan), m.pushes && shapeOf(found.plan) != shapeOf(ordered.plan)
+	r.PlanMS = results.Sorted(times).Quantile(0.5)
+	r.Pairs = found.pairs
+	r.Groups = found.groups
+	r.Shape = shapeOf(found.plan)
+	r.Pushed = m.pushes && shapeOf(found.plan) != shapeOf(ordered.plan)
 	t.execution = m.executionOf(found.plan, false)
 	err = guarded(ctx, m.Timeout, func(ctx context.Context) error {
 		estimated := m.costs(ctx, p.factory, p.model).Hinted(found.plan)
@@ -121,11 +125,12 @@ func totalOf(costs *cost.Model, plan algebra.Rel) float64 { return max(1, costs.
 // sample returns the true costs of random plans in rising order, and that of the plan which dynamic
 // programming finds from true counts. If timed is set, a few of the random plans will be run.
 func (m *measuring) sample(ctx context.Context, model CostModel, rules RuleSet, timed bool) (sampled []float64, best float64) {
-	const mostTimed, longestNanoseconds = 3, 100e6
+	const maxTimed, longestNanoseconds = 3, 100e6
 	best = math.NaN()
 	err := guarded(ctx, m.Timeout, func(ctx context.Context) error {
 		simple, err := m.simplified(ctx, m.plan, rules)
-		costs, times := m.costs(ctx, m.truth(), model), m.costs(ctx, m.truth(), CostModel{})
+		costs := m.costs(ctx, m.truth(), model)
+		times := m.costs(ctx, m.truth(), CostModel{})
 		times.Own = nil
 		for i := 0; i <= m.Samples && err == nil; i++ {
 			optimizer := rewrite.Optimizer{Rules: orderingRules, Enumerator: joinorder.Random(m.Seed<<32+uint64(i), 1)}
@@ -133,7 +138,8 @@ func (m *measuring) sample(ctx context.Context, model CostModel, rules RuleSet, 
 				optimizer.Enumerator = joinorder.DPhyp
 			}
 			var plan algebra.Rel
-			if plan, err = optimizer.Optimize(ctx, simple, engine.Options{Costs: costs}); err != nil {
+			plan, err = optimizer.Optimize(ctx, simple, engine.Options{Costs: costs})
+			if err != nil {
 				break
 			}
 			if total := totalOf(costs, plan); ctx.Err() == nil && i == 0 {
@@ -141,7 +147,7 @@ func (m *measuring) sample(ctx context.Context, model CostModel, rules RuleSet, 
 			} else if ctx.Err() == nil {
 				sampled = append(sampled, total)
 			}
-			if timed && i > 0 && i <= mostTimed && totalOf(times, plan) < longestNanoseconds {
+			if timed && i > 0 && i <= maxTimed && totalOf(times, plan) < longestNanoseconds {
 				m.executionOf(plan, true)
 			}
 		}
@@ -153,7 +159,7 @@ func (m *measuring) sample(ctx context.Context, model CostModel, rules RuleSet, 
 	return results.Sorted(sampled), best
 }
 
-// shapeOf returns the tree of a plan's joins, with the side that each holds in memory second, and with γ for an aggregate below a join.
+// shapeOf returns the tree of a plan's joins, with the build side of each second, and with γ for an aggregate below a join.
 func shapeOf(plan algebra.Rel) string {
 	var shape func(r algebra.Rel, joined bool) string
 	shape = func(r algebra.Rel, joined bool) string {
@@ -179,7 +185,7 @@ func shapeOf(plan algebra.Rel) string {
 	return strings.Join(append(parts, shape(plan, false)), "; ")
 }
 
-// annotated returns a plan's text with the estimated rows of each operator, and with the true ones if actual is set.
+// annotated returns a plan's text with the estimated cardinality of each operator, and with the true one if actual is set.
 func annotated(plan algebra.Rel, estimated, actual *cost.Model) string {
 	var annotate func(*algebra.Outline)
 	annotate = func(o *algebra.Outline) {

@@ -24,7 +24,7 @@ import (
 // Run measures a workload on the tables of db. If config has a folder Out, it writes the results and report.html there.
 //
 // A query that fails, runs out of time or runs out of memory is recorded, and the run goes on. If ctx ends, Run
-// returns its error, and a later run with the same configuration and data goes on where this one stopped.
+// returns its error, and a later run with the same configuration and data resumes where this one stopped.
 func Run(ctx context.Context, db *rellab.DB, config Config) (_ *results.Run, err error) {
 	started := time.Now()
 	s, err := open(ctx, db, config)
@@ -47,7 +47,8 @@ func Run(ctx context.Context, db *rellab.DB, config Config) (_ *results.Run, err
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, journal.close(err == nil)) }()
-	if run.Queries = journal.done; len(run.Queries) > 0 {
+	run.Queries = journal.done
+	if len(run.Queries) > 0 {
 		run.Setup.Notes = append(run.Setup.Notes, fmt.Sprintf("The run was resumed after %d queries.", len(run.Queries)))
 	}
 	for _, q := range s.queries[len(run.Queries):] {
@@ -58,11 +59,13 @@ func Run(ctx context.Context, db *rellab.DB, config Config) (_ *results.Run, err
 		if err := journal.add(measured); err != nil {
 			return nil, err
 		}
-		if run.Queries = append(run.Queries, measured); s.Progress != nil {
+		run.Queries = append(run.Queries, measured)
+		if s.Progress != nil {
 			s.Progress(len(run.Queries), len(s.queries), measured)
 		}
 	}
-	if run.Diagram, err = s.diagram(ctx); ctx.Err() != nil {
+	run.Diagram, err = s.diagram(ctx)
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
 		run.Setup.Notes = append(run.Setup.Notes, fmt.Sprintf("There is no plan diagram: %v.", err))
@@ -105,9 +108,17 @@ func (s *session) setup() results.Setup {
 	setup.Hardware = results.Hardware{
 		CPU: cmp.Or(cpuid.CPU.BrandName, "unknown"), Cores: runtime.NumCPU(), MemoryBytes: memory.TotalMemory(), System: runtime.GOOS + "/" + runtime.GOARCH,
 	}
-	setup.Data, setup.Generated, setup.Fingerprint, setup.Notes = s.Data, s.Generated, s.data.String(), append([]string{}, s.notes...)
-	setup.Aggregates, setup.Warmup, setup.Repeats, setup.Samples = string(s.Aggregates), s.Warmup, s.Repeats, s.Samples
-	setup.Threads, setup.TimeoutMS, setup.MemoryLimit = cmp.Or(s.Threads, runtime.GOMAXPROCS(0)), milliseconds(s.Timeout), s.MemoryLimit
+	setup.Data = s.Data
+	setup.Generated = s.Generated
+	setup.Fingerprint = s.data.String()
+	setup.Notes = append([]string{}, s.notes...)
+	setup.Aggregates = string(s.Aggregates)
+	setup.Warmup = s.Warmup
+	setup.Repeats = s.Repeats
+	setup.Samples = s.Samples
+	setup.Threads = cmp.Or(s.Threads, runtime.GOMAXPROCS(0))
+	setup.TimeoutMS = milliseconds(s.Timeout)
+	setup.MemoryLimit = s.MemoryLimit
 	return setup
 }
 

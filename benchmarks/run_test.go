@@ -148,7 +148,10 @@ func TestFailuresAreRecorded(t *testing.T) {
 		SELECT v.a, avg(t3.b * 0.1e0) FROM v LEFT JOIN t3 ON v.k3 = t3.k1 GROUP BY 1 ORDER BY 1 LIMIT 3;
 		DROP VIEW v;
 		SELECT 1`)
-	config.Estimators, config.Enumerators, config.Timeout, config.MemoryLimit = named("true"), enumerators("default"), time.Second, 2e6
+	config.Estimators = named("true")
+	config.Enumerators = enumerators("default")
+	config.Timeout = time.Second
+	config.MemoryLimit = 2e6
 	run := must(benchmarks.Run(t.Context(), db, config))
 	if want := []results.Status{results.Failed, results.Failed, results.TimedOut, results.OutOfMemory, results.OK, results.OK}; !slices.Equal(statuses(run), want) {
 		t.Errorf("got %+v, want %v", run.Results(), want)
@@ -213,7 +216,8 @@ func TestResume(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		config.Progress = func(done, _ int, last *results.Query) {
-			if measured = append(measured, last.Name); done == 3 {
+			measured = append(measured, last.Name)
+			if done == 3 {
 				cancel()
 			}
 		}
@@ -232,7 +236,8 @@ func TestResume(t *testing.T) {
 	measured = nil
 	interrupt()
 	must(db.Exec(t.Context(), "DELETE FROM t1 WHERE a = 1"))
-	if must(benchmarks.Run(t.Context(), db, config)); len(measured) != 3+len(config.Queries) {
+	must(benchmarks.Run(t.Context(), db, config))
+	if len(measured) != 3+len(config.Queries) {
 		t.Errorf("a run on other data went on from the last: %v", measured)
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/adapter/memory"
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/benchmarks/generate"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
+	"github.com/rellab-db/rellab/benchmarks/internal/synthetic"
 	"github.com/rellab-db/rellab/benchmarks/internal/truth"
-	"github.com/rellab-db/rellab/benchmarks/subplan"
 	"github.com/rellab-db/rellab/benchmarks/workload"
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/cost"
@@ -33,12 +33,12 @@ type session struct {
 	current *query
 	// tables are those that the queries read, and data is the sum of their fingerprints.
 	tables []*catalog.Table
-	data   subplan.Key
-	// inputs stand for whatever else the results depend on, such as files of estimates.
-	inputs []subplan.Key
+	data   joingraph.Key
+	// inputs has hashes of whatever else the results depend on, such as files of estimates.
+	inputs []joingraph.Key
 	notes  []string
 
-	namer     subplan.Namer
+	namer     joingraph.Namer
 	counter   *truth.Counter
 	execution vecexec.Options
 	// factories has the estimators, in their order.
@@ -49,26 +49,26 @@ type session struct {
 type query struct {
 	workload.Query
 	plan   algebra.Rel
-	graphs []*subplan.Graph
+	graphs []*joingraph.Graph
 	err    error
 }
 
-// mostSubPlans is the limit for one tree of joins. A star of 16 tables is within it.
-const mostSubPlans = 50_000
+// maxSubPlans is the limit for one tree of joins. A star of 16 tables is within it.
+const maxSubPlans = 50_000
 
-func (q *query) subPlans() (all []subplan.SubPlan) {
+func (q *query) subPlans() (all []joingraph.SubPlan) {
 	for _, g := range q.graphs {
-		all = append(all, g.Connected(mostSubPlans)...)
+		all = append(all, g.Connected(maxSubPlans)...)
 	}
 	return all
 }
 
 // largest returns the graph with the most inputs, or nil.
-func (q *query) largest() *subplan.Graph {
+func (q *query) largest() *joingraph.Graph {
 	if len(q.graphs) == 0 {
 		return nil
 	}
-	return slices.MaxFunc(q.graphs, func(a, b *subplan.Graph) int { return len(a.Inputs) - len(b.Inputs) })
+	return slices.MaxFunc(q.graphs, func(a, b *joingraph.Graph) int { return len(a.Inputs) - len(b.Inputs) })
 }
 
 func open(ctx context.Context, db *rellab.DB, config Config) (_ *session, err error) {
@@ -78,8 +78,10 @@ func open(ctx context.Context, db *rellab.DB, config Config) (_ *session, err er
 	s := &session{Config: config, db: db, execution: vecexec.Options{Threads: config.Threads, Memory: &vecexec.Memory{Limit: config.MemoryLimit}}}
 	s.counter = &truth.Counter{Statistics: db.Statistics(), Options: s.execution}
 	if config.Cache != "" {
-		if s.counter.Cache, err = truth.OpenCache(config.Cache); err != nil {
-			s.notes, s.counter.Cache = append(s.notes, fmt.Sprintf("True counts are not kept: %v.", err)), truth.Cache{}
+		s.counter.Cache, err = truth.OpenCache(config.Cache)
+		if err != nil {
+			s.notes = append(s.notes, fmt.Sprintf("True counts are not kept: %v.", err))
+			s.counter.Cache = truth.Cache{}
 		}
 	}
 	if err := s.bind(ctx); err != nil {
@@ -115,11 +117,13 @@ func (s *session) bind(ctx context.Context) error {
 			skipped++
 			continue
 		default:
-			if _, err = script.Run(ctx); err == nil {
+			_, err = script.Run(ctx)
+			if err == nil {
 				continue
 			}
 		}
-		if q.err = err; err == nil {
+		q.err = err
+		if err == nil {
 			q.plan = algebra.FixClock(q.plan, now)
 		}
 		s.queries = append(s.queries, q)
@@ -141,7 +145,7 @@ func changesViews(statement ast.Statement) bool {
 	return creates || drops && drop.Kind == "VIEW"
 }
 
-// load has the plans read copies in memory in place of files, and generated tables in place of empty ones. The DB stays as it is.
+// load makes the plans read copies in memory in place of files, and generated tables in place of empty ones. The DB stays as it is.
 func (s *session) load(ctx context.Context) (err error) {
 	byPlace := make(map[string]*catalog.Table)
 	s.replaceTables(func(scan *algebra.Scan) *catalog.Table {
@@ -154,7 +158,8 @@ func (s *session) load(ctx context.Context) (err error) {
 			place = fmt.Sprintf("%q", scan.Place.Path)
 		}
 		if byPlace[place] == nil {
-			if byPlace[place], err = memory.Copy(ctx, scan.Table.Name, scan.Table); err != nil {
+			byPlace[place], err = memory.Copy(ctx, scan.Table.Name, scan.Table)
+			if err != nil {
 				return scan.Table
 			}
 			byPlace[place].Order = scan.Table.Order
@@ -173,11 +178,11 @@ func (s *session) load(ctx context.Context) (err error) {
 		return nil
 	}
 	s.findGraphs(ctx)
-	var graphs []*subplan.Graph
+	var graphs []*joingraph.Graph
 	for _, q := range s.queries {
 		graphs = append(graphs, q.graphs...)
 	}
-	filled, err := generate.Fill(ctx, empty, graphs, s.Fill, s.Seed)
+	filled, err := synthetic.Fill(ctx, empty, graphs, s.Fill, s.Seed)
 	s.replaceTables(func(scan *algebra.Scan) *catalog.Table {
 		if table := filled[scan.Table]; table != nil {
 			return table

@@ -105,7 +105,8 @@ func recombine(published []string, shapes [][2]string, n int) (queries []string)
 		for _, alias := range []byte(shape[0]) {
 			table := alias | ('a' - 'A')
 			name := strings.Repeat(string(table), 1+int(vector.Bit(table != alias)))
-			if from = append(from, strings.Fields(aliases[table])[0]+" "+name); len(filters[table]) > 0 && random.IntN(4) > 0 {
+			from = append(from, strings.Fields(aliases[table])[0]+" "+name)
+			if len(filters[table]) > 0 && random.IntN(4) > 0 {
 				where += strings.ReplaceAll(filters[table][random.IntN(len(filters[table]))], " "+string(table)+".", " "+name+".")
 			}
 		}
@@ -171,7 +172,8 @@ func estimate(t *testing.T, db *rellab.DB, query string) float64 {
 
 func TestSTATSPlans(t *testing.T) {
 	folder := sharedFolder(t, "RELLAB_STATS")
-	db, published := must(rellab.Open(filepath.Join(folder, "tables"))), must(workload.Load(filepath.Join(folder, "queries")))
+	db := must(rellab.Open(filepath.Join(folder, "tables")))
+	published := must(workload.Load(filepath.Join(folder, "queries")))
 	var texts []string
 	for _, q := range published {
 		texts = append(texts, q.SQL)

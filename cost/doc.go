@@ -1,7 +1,8 @@
-// Package cost says what a plan takes to run: its rows, its time on the processor,
-// and its time reading files.
+// Package cost estimates how long a plan takes to run, on the processor and in reading files.
 //
-// A [Model] joins an estimator of rows with the [Weights] of the executor's steps. It
-// knows that a hash join hands a filter on its keys to the scans below its probe
-// side, so that a small build side saves work in all the operators in between.
+// A [Model] multiplies the cardinalities from an estimator by the [Weights] of the executor's steps. It accounts for
+// runtime filters: a hash join passes a filter on its keys to the scans below its probe side, so a selective build side
+// saves work in all the operators in between.
+//
+// To cost operators in your own way, give a [Func] to DB.SetOperatorCost. [COut] is one.
 package cost

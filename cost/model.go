@@ -6,21 +6,21 @@ import (
 	"github.com/rellab-db/rellab/stats"
 )
 
-// Cost is of an operator with all that is below it. Times are in nanoseconds.
+// Cost is the cardinality and the time of an operator, including its inputs. Times are in nanoseconds.
 type Cost struct {
 	Rows, CPU, IO float64
-	// Avoidable is the part of CPU that shrinks with the rows if a runtime filter drops some at the scans.
+	// Avoidable is the part of CPU that a runtime filter would save, if it dropped all rows at the scans.
 	Avoidable float64
 }
 
 // Total returns the whole time, by which plans are compared.
 func (c Cost) Total() float64 { return c.CPU + c.IO }
 
-// Model gives the costs of plans. It remembers them, so it serves one query, on one thread.
+// Model computes the costs of plans. It caches them, so it serves one query on one goroutine.
 type Model struct {
 	Estimator stats.Estimator
 	Weights   Weights
-	// Own, if set, has the last word on the cost of each operator.
+	// Own, if set, replaces the cost of each operator.
 	Own Func
 
 	costs  map[algebra.Rel]Cost
@@ -32,10 +32,11 @@ func NewModel(estimator stats.Estimator) *Model {
 	return &Model{Estimator: estimator, Weights: DefaultWeights}
 }
 
-// Rows returns the estimator's answer.
-func (m *Model) Rows(r algebra.Rel) float64 { return m.Estimator.Rows(m.known(r)) }
+// Rows returns the estimated cardinality of r.
+func (m *Model) Rows(r algebra.Rel) float64 { return m.Estimator.Rows(m.substituted(r)) }
 
-// Equate has the model estimate a scan, wherever it stands, as the plan whose rows it fetches.
+// Equate makes the model estimate a scan like another plan. It is for a scan that fetches the result of that plan from
+// a remote database.
 func (m *Model) Equate(scan *algebra.Scan, plan algebra.Rel) {
 	if m.equals == nil {
 		m.equals = make(map[algebra.Rel]algebra.Rel)
@@ -43,35 +44,36 @@ func (m *Model) Equate(scan *algebra.Scan, plan algebra.Rel) {
 	m.equals[scan] = plan
 }
 
-// known returns r with the plans that have been equated to its scans.
-func (m *Model) known(r algebra.Rel) algebra.Rel {
+// substituted returns r with each scan that was passed to Equate replaced by its plan.
+func (m *Model) substituted(r algebra.Rel) algebra.Rel {
 	if m.equals == nil {
 		return r
 	}
 	same, ok := m.equals[r]
 	if !ok {
-		same = algebra.MapInputs(r, m.known)
-		if scan, ok := r.(*algebra.SharedScan); ok && m.known(scan.Shared.Plan) != scan.Shared.Plan {
-			same = algebra.NewSharedScan(&algebra.Shared{Plan: m.known(scan.Shared.Plan)}, scan.Columns, scan.Sources)
+		same = algebra.MapInputs(r, m.substituted)
+		if scan, ok := r.(*algebra.SharedScan); ok && m.substituted(scan.Shared.Plan) != scan.Shared.Plan {
+			same = algebra.NewSharedScan(&algebra.Shared{Plan: m.substituted(scan.Shared.Plan)}, scan.Columns, scan.Sources)
 		}
 		m.equals[r] = same
 	}
 	return same
 }
 
-// OfPlan returns the cost of a whole plan, in which each shared plan is computed and stored once.
+// OfPlan returns the cost of a whole plan, in which each materialized CTE is computed and stored once.
 func (m *Model) OfPlan(plan algebra.Rel) Cost {
 	total := m.Of(plan)
 	for _, shared := range algebra.SharedPlans(plan) {
 		c := m.Of(shared.Plan)
-		if total.CPU, total.IO = total.CPU+c.CPU, total.IO+c.IO; m.Own == nil {
+		total.CPU, total.IO = total.CPU+c.CPU, total.IO+c.IO
+		if m.Own == nil {
 			total.CPU += c.Rows * width(shared.Plan) * m.Weights.Cell
 		}
 	}
 	return total
 }
 
-// Of returns the cost of a tree, without that of computing the shared plans that it scans.
+// Of returns the cost of a tree, without that of computing the materialized CTEs that it scans.
 func (m *Model) Of(r algebra.Rel) Cost {
 	c, ok := m.costs[r]
 	if !ok {
@@ -99,12 +101,15 @@ func (m *Model) derive(r algebra.Rel) Cost {
 	return m.overridden(Operator{Rel: r}, c, inputs)
 }
 
-// weigh returns the cost of a tree whose root is no join, by the weights.
+// weigh returns the cost, by the weights, of a tree whose root is not a join.
 func (m *Model) weigh(r algebra.Rel) Cost {
 	c, read := Cost{Rows: m.Rows(r)}, 0.0
 	for _, input := range r.Inputs() {
 		from := m.Of(input)
-		c.CPU, c.IO, c.Avoidable, read = c.CPU+from.CPU, c.IO+from.IO, c.Avoidable+from.Avoidable, read+from.Rows
+		c.CPU += from.CPU
+		c.IO += from.IO
+		c.Avoidable += from.Avoidable
+		read += from.Rows
 	}
 	if len(r.Inputs()) == 0 {
 		c.CPU = c.Rows * m.Weights.Scan
@@ -114,13 +119,14 @@ func (m *Model) weigh(r algebra.Rel) Cost {
 		return c
 	}
 	work := read * m.perRow(r, c.Rows)
-	if c.CPU += work; !algebra.Is[*algebra.Filter](r) || len(r.Inputs()[0].Inputs()) > 0 {
+	c.CPU += work
+	if !algebra.Is[*algebra.Filter](r) || len(r.Inputs()[0].Inputs()) > 0 {
 		c.Avoidable += work // A scan's own filter may run before the runtime filters.
 	}
 	return c
 }
 
-// perRow returns the time that an operator with so many result rows takes for a row of its input.
+// perRow returns the time that an operator takes for each input row, given its output cardinality.
 func (m *Model) perRow(r algebra.Rel, rows float64) float64 {
 	w := &m.Weights
 	time := 0.0
@@ -167,7 +173,7 @@ func isResident(table *catalog.Table) bool {
 	return ok
 }
 
-// With returns a model like m that takes its rows from another estimator.
+// With returns a copy of the model that takes its cardinalities from another estimator.
 func (m *Model) With(estimator stats.Estimator) *Model {
 	copied := *m
 	copied.Estimator, copied.costs = estimator, nil
@@ -182,7 +188,7 @@ func (m *Model) Assume(r algebra.Rel, c Cost) {
 	m.costs[r] = c
 }
 
-// Hinted returns a model that goes by the row counts in a plan's hints: m itself if it has none.
+// Hinted returns a model that follows the cardinalities in a plan's hints. It returns m itself if there are none.
 func (m *Model) Hinted(plan algebra.Rel) *Model {
 	if hinted, applies := stats.Hinted(m.Estimator, plan); applies {
 		return m.With(hinted)

@@ -4,10 +4,11 @@ import "github.com/rellab-db/rellab/algebra"
 
 // Operator is one operator without its inputs, as a [Func] sees it.
 type Operator struct {
-	// Rel is the operator, unless it is a join. Join is set for those, since most are weighed and never built.
+	// Rel is the operator, unless it is a join. For a join, Join is set instead, since join ordering costs many that it
+	// never builds.
 	Rel  algebra.Rel
 	Join *Join
-	// Rows is the number that it yields, and Time what the weights make of it.
+	// Rows is its output cardinality, and Time is its cost by the weights.
 	Rows, Time float64
 }
 
@@ -23,7 +24,8 @@ func COut(o Operator) float64 {
 	return o.Rows
 }
 
-// overridden returns the cost c of a tree with the user's cost for its root, given the total of its inputs.
+// overridden replaces the cost of a tree's root by the user's. c is the cost of the tree by the weights, and inputs is
+// the total cost of the root's inputs.
 func (m *Model) overridden(o Operator, c Cost, inputs float64) Cost {
 	o.Rows, o.Time = c.Rows, max(0, c.Total()-inputs)
 	if own := m.Own(o); own > 0 {

@@ -86,7 +86,7 @@ func TestUpdatedColumnsKeepTheConstraints(t *testing.T) {
 	at.Equal(t, at.Rows(before), "1|a|2\n2|b|NULL\n3|c|NULL\n")
 }
 
-func TestSnapshotsAreSteadyWhileRowsArrive(t *testing.T) {
+func TestSnapshotsDoNotChangeWhileRowsArrive(t *testing.T) {
 	source := create(t, &catalog.Table{Name: "t"})
 	var readers sync.WaitGroup
 	want := ""

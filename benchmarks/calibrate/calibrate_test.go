@@ -26,7 +26,9 @@ func TestFitRecoversTheWeightsOfAMachine(t *testing.T) {
 		t.Fatal(err)
 	}
 	machine := cost.DefaultWeights
-	machine.Build, machine.Sort, machine.Read = 3*machine.Build, machine.Sort/2, 2*machine.Read
+	machine.Build = 3 * machine.Build
+	machine.Sort = machine.Sort / 2
+	machine.Read = 2 * machine.Read
 	used := make([]float64, len(machine.All()))
 	for i, m := range measurements {
 		measurements[i].Time = m.Cost(machine)

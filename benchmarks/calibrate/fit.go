@@ -16,7 +16,7 @@ import (
 type Measurement struct {
 	Name string
 	Time time.Duration
-	// counts has how often the cost model takes the plan to do each step, in the order of Weights.All.
+	// counts has how often the plan does each step according to the cost model, in the order of Weights.All.
 	counts []float64
 }
 
@@ -32,9 +32,9 @@ func values(w cost.Weights) (all []float64) {
 	return all
 }
 
-// Fit returns the weights under which costs are off by the least factors. Each is also drawn a
-// little toward its default, which decides between steps that always come together,
-// and keeps a tenth of it, since no step is free.
+// Fit returns the weights that minimize the relative error of the costs. Each weight is pulled slightly toward its
+// default, which decides between steps that always occur together. It is at least a tenth of its default, since no
+// step is free.
 func Fit(measurements []Measurement) (cost.Weights, error) {
 	const pull, rounds, least = 0.4, 8, 0.1
 	weights, defaults := cost.DefaultWeights, values(cost.DefaultWeights)
@@ -61,7 +61,7 @@ func Fit(measurements []Measurement) (cost.Weights, error) {
 			return weights, err
 		}
 		for j, weight := range weights.All() {
-			// Going only half the way keeps the rounds from swinging.
+			// Moving only half of the way keeps the iteration from oscillating.
 			*weight = math.Round((*weight+least*defaults[j]+fitted[j])/2*1000) / 1000
 		}
 	}
@@ -78,8 +78,11 @@ type Agreement struct {
 func Compare(measurements []Measurement, w cost.Weights) Agreement {
 	var costs, times, errors []float64
 	for _, m := range measurements {
-		predicted, measured := math.Log(float64(max(1, m.Cost(w)))), math.Log(float64(max(1, m.Time)))
-		costs, times, errors = append(costs, predicted), append(times, measured), append(errors, math.Exp(math.Abs(predicted-measured)))
+		predicted := math.Log(float64(max(1, m.Cost(w))))
+		measured := math.Log(float64(max(1, m.Time)))
+		costs = append(costs, predicted)
+		times = append(times, measured)
+		errors = append(errors, math.Exp(math.Abs(predicted-measured)))
 	}
 	slices.Sort(errors)
 	return Agreement{stat.Correlation(costs, times, nil), stat.Quantile(0.5, stat.Empirical, errors, nil), floats.Max(errors)}

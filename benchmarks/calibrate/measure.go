@@ -30,9 +30,9 @@ var DefaultOptions = Options{Rows: 1 << 20, Runs: 5}
 
 // Measure times the plans, on one thread. It keeps a file in the folder for temporary files while it runs.
 func Measure(ctx context.Context, options Options) (_ []Measurement, err error) {
-	const leastRows, mostRows, mostRuns = 1000, 1 << 25, 1000
-	if options.Rows < leastRows || options.Rows > mostRows || options.Runs < 1 || options.Runs > mostRuns {
-		return nil, fmt.Errorf("the rows must be from %d to %d, and the runs from 1 to %d", leastRows, mostRows, mostRuns)
+	const leastRows, maxRows, maxRuns = 1000, 1 << 25, 1000
+	if options.Rows < leastRows || options.Rows > maxRows || options.Runs < 1 || options.Runs > maxRuns {
+		return nil, fmt.Errorf("the rows must be from %d to %d, and the runs from 1 to %d", leastRows, maxRows, maxRuns)
 	}
 	folder, err := os.MkdirTemp("", "rellab-calibrate")
 	if err != nil {
@@ -50,10 +50,12 @@ func Measure(ctx context.Context, options Options) (_ []Measurement, err error) 
 	all, cache := probes(), new(stats.Cache)
 	plans, measurements := make([]algebra.Rel, len(all)), make([]Measurement, len(all))
 	for i, p := range all {
-		if plans[i], err = p.plan(ctx, db, cache); err == nil {
+		plans[i], err = p.plan(ctx, db, cache)
+		if err == nil {
 			measurements[i].counts, err = countSteps(ctx, plans[i])
 		}
-		if measurements[i].Name = p.name; err != nil {
+		measurements[i].Name = p.name
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", p.name, err)
 		}
 	}
@@ -87,7 +89,7 @@ func (p probe) plan(ctx context.Context, db *rellab.DB, cache *stats.Cache) (alg
 	return adapted(plan), nil
 }
 
-// countSteps returns the plan's cost under each weight alone, with true numbers of rows.
+// countSteps returns the plan's cost under each weight alone, with true cardinalities.
 func countSteps(ctx context.Context, plan algebra.Rel) (counts []float64, failure error) {
 	known := make(map[uint64]float64)
 	truth := stats.EstimatorFunc(func(r algebra.Rel) float64 {

@@ -1,3 +1,3 @@
-// Package generate makes seeded data for benchmarks. [Joins] makes a whole workload of chain, star,
-// cycle and clique joins. [Fill] makes rows for any schema, on which a given workload's joins are not empty.
+// Package generate makes a seeded workload for benchmarks. [Joins] describes tables with skew and correlation, and
+// chain, star, cycle and clique joins over them. Start from [DefaultJoins], and call [Joins.Create].
 package generate

@@ -6,11 +6,11 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/adapter/memory"
+	"github.com/rellab-db/rellab/benchmarks/internal/synthetic"
 	"github.com/rellab-db/rellab/benchmarks/workload"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -36,7 +36,7 @@ type Joins struct {
 	Rows int
 	// Skew is the exponent of the Zipf distribution of keys. With 0 they are uniform.
 	Skew float64
-	// Correlation is the share of cells that follow from one hidden value of their row. With 0 the columns are independent.
+	// Correlation is the fraction of the cells that are determined by one hidden value of their row. With 0 the columns are independent.
 	Correlation float64
 	Seed        uint64
 }
@@ -44,24 +44,21 @@ type Joins struct {
 // DefaultJoins is what rellab bench runs with no flags.
 var DefaultJoins = Joins{Shapes: []Shape{Chain, Star, Cycle, Clique}, Tables: 8, Rows: 50_000, Skew: 0.4, Correlation: 0.55, Seed: 1}
 
-// MostRows is the limit on the rows of one generated table.
-const MostRows = 10_000_000
-
-// filterValues is the number of values in the columns for filters.
+// filterValues is the distinct count of the columns a and b.
 const filterValues = 100
 
 func (j Joins) check() error {
-	const mostTables, mostCells = 30, 500_000_000
+	const maxTables, maxCells = 30, 500_000_000
 	for _, shape := range j.Shapes {
 		if !slices.Contains(DefaultJoins.Shapes, shape) {
 			return fmt.Errorf("no shape %q; there are chain, star, cycle and clique", shape)
 		}
 	}
 	switch {
-	case j.Tables < 3 || j.Tables > mostTables:
-		return fmt.Errorf("the number of tables must be from 3 to %d", mostTables)
-	case j.Rows < 10 || j.Rows > MostRows || j.Rows*j.Tables*j.Tables > mostCells:
-		return fmt.Errorf("the number of rows must be from 10 to %d", min(MostRows, mostCells/j.Tables/j.Tables))
+	case j.Tables < 3 || j.Tables > maxTables:
+		return fmt.Errorf("the number of tables must be from 3 to %d", maxTables)
+	case j.Rows < 10 || j.Rows > synthetic.MaxRows || j.Rows*j.Tables*j.Tables > maxCells:
+		return fmt.Errorf("the number of rows must be from 10 to %d", min(synthetic.MaxRows, maxCells/j.Tables/j.Tables))
 	case !(j.Skew >= 0 && j.Skew <= 3):
 		return errors.New("the skew must be from 0 to 3")
 	case !(j.Correlation >= 0 && j.Correlation <= 1):
@@ -79,7 +76,8 @@ func (j Joins) Create(db *rellab.DB) (queries []workload.Query, err error) {
 	if err := j.check(); err != nil {
 		return nil, err
 	}
-	random, keys := rand.New(rand.NewPCG(j.Seed, 1)), newZipf(j.Rows/2, j.Skew)
+	random := rand.New(rand.NewPCG(j.Seed, 1))
+	keys := synthetic.NewZipf(j.Rows/2, j.Skew)
 	for table := 1; table <= j.Tables; table++ {
 		fields, chunk := j.table(random, keys, table)
 		made, err := memory.FromChunks(fmt.Sprintf("t%d", table), fields, chunk)
@@ -101,7 +99,7 @@ func (j Joins) Create(db *rellab.DB) (queries []workload.Query, err error) {
 	return queries, nil
 }
 
-func (j Joins) table(random *rand.Rand, keys zipf, table int) (fields []vector.Field, chunk *vector.Chunk) {
+func (j Joins) table(random *rand.Rand, keys synthetic.Zipf, table int) (fields []vector.Field, chunk *vector.Chunk) {
 	chunk = &vector.Chunk{Len: int(float64(j.Rows) * math.Pow(10, -random.Float64()))}
 	if table == 1 {
 		chunk.Len = j.Rows
@@ -126,7 +124,7 @@ func (j Joins) table(random *rand.Rand, keys zipf, table int) (fields []vector.F
 	}
 	for other := 1; other <= j.Tables; other++ {
 		if other != table {
-			add(fmt.Sprintf("k%d", other), keys.at)
+			add(fmt.Sprintf("k%d", other), keys.At)
 		}
 	}
 	return fields, chunk
@@ -163,18 +161,3 @@ func (s Shape) links(earlier, later, size int) bool {
 	}
 	return true
 }
-
-// zipf has the running totals of the weights of the values from 0 on. Unlike [rand.Zipf] it
-// takes an exponent below 1, and gives the value at a quantile.
-type zipf []float64
-
-func newZipf(values int, exponent float64) zipf {
-	totals, total := make(zipf, values), 0.0
-	for i := range totals {
-		total += math.Pow(float64(i+1), -exponent)
-		totals[i] = total
-	}
-	return totals
-}
-
-func (z zipf) at(quantile float64) int64 { return int64(sort.SearchFloat64s(z, quantile*z[len(z)-1])) }

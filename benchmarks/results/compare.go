@@ -35,21 +35,21 @@ type Ratio struct {
 // Change is one result before and after.
 type Change struct {
 	Before, After Result
-	// BeyondNoise is said of the execution time.
+	// BeyondNoise is set if the execution times differ by more than noise.
 	BeyondNoise bool
 }
 
 // Two runs differ by more than the repeats within one do, so a difference must be large as well as significant.
 const (
 	significance = 0.01
-	// leastOverall is for a workload, and leastRatio and leastMS are for one query.
-	leastOverall = 1.15
-	leastRatio   = 1.5
-	leastMS      = 2
+	// minOverallRatio is for a workload, and minRatio and minMS are for one query.
+	minOverallRatio = 1.15
+	minRatio        = 1.5
+	minMS           = 2
 )
 
 // BeyondNoise reports whether the whole interval is at least 15% away from no change.
-func (r Ratio) BeyondNoise() bool { return r.Low > leastOverall || r.High < 1/leastOverall }
+func (r Ratio) BeyondNoise() bool { return r.Low > minOverallRatio || r.High < 1/minOverallRatio }
 
 // NewPlan reports whether the plan has another shape.
 func (c Change) NewPlan() bool { return c.Before.Shape != c.After.Shape }
@@ -148,7 +148,7 @@ func timesDiffer(before, after Result, level float64) bool {
 	const plain = 10
 	a, b := float64(before.ExecMS), float64(after.ExecMS)
 	ratio := max(a/b, b/a)
-	if !(ratio >= leastRatio && math.Abs(a-b) >= leastMS) {
+	if !(ratio >= minRatio && math.Abs(a-b) >= minMS) {
 		return false
 	}
 	if len(before.RunsMS) < 2 || len(after.RunsMS) < 2 {

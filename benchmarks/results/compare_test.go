@@ -13,7 +13,7 @@ import (
 func timed(seed uint64, factor func(query int) float64) (all []results.Result) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	for query := range 50 {
-		r := results.NewResult(strconv.Itoa(query), results.Variant{Estimator: "default"})
+		r := results.Result{Query: strconv.Itoa(query), Variant: results.Variant{Estimator: "default"}}
 		for range 5 {
 			r.RunsMS = append(r.RunsMS, float64(10+query)*factor(query)*math.Exp(0.1*random.NormFloat64()))
 		}
@@ -38,11 +38,5 @@ func TestCompareTellsChangeFromNoise(t *testing.T) {
 	after[9].Shape = "other"
 	if c := compare(after[:49]); len(c.Changes) != 2 || !c.Changes[0].BeyondNoise || !c.Changes[1].NewPlan() || c.Changes[1].BeyondNoise || c.OnlyBefore != 1 {
 		t.Errorf("one slower and one new plan: %+v", c)
-	}
-}
-
-func TestSpearman(t *testing.T) {
-	if got := results.Spearman([]float64{1, 2, 2, 1000}, []float64{9, 5, 5, 1}); math.Abs(float64(got)+1) > 1e-12 {
-		t.Error(got)
 	}
 }

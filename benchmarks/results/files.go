@@ -48,7 +48,8 @@ func (r *Run) resultsCSV() []byte {
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[Result]()) {
 		if !field.Anonymous && field.Type.Kind() != reflect.Slice {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			names, fields = append(names, name), append(fields, field.Index)
+			names = append(names, name)
+			fields = append(fields, field.Index)
 		}
 	}
 	records := [][]string{names}
@@ -56,7 +57,8 @@ func (r *Run) resultsCSV() []byte {
 		record := make([]string, len(fields))
 		for i, index := range fields {
 			value := reflect.ValueOf(result).FieldByIndex(index).Interface()
-			if record[i] = fmt.Sprint(value); reflect.TypeOf(value) == reflect.TypeFor[Number]() {
+			record[i] = fmt.Sprint(value)
+			if reflect.TypeOf(value) == reflect.TypeFor[Number]() {
 				record[i] = value.(Number).Exact()
 			}
 		}

@@ -60,7 +60,7 @@ type Variant struct {
 	Rules      string `json:"rules"`
 }
 
-// Status says how a plan fared.
+// Status says whether a plan ran and gave the right rows.
 type Status string
 
 // The statuses.
@@ -104,15 +104,6 @@ type Result struct {
 	RunsMS []float64 `json:"exec_runs_ms"`
 }
 
-// NewResult returns a result in which nothing is measured yet.
-func NewResult(query string, v Variant) Result {
-	none := None()
-	return Result{
-		Query: query, Variant: v, Status: OK, PlanMS: none, ExecMS: none, Rows: none, QErrorMax: none, PError: none, QErrorMedian: none,
-		Regret: none, Slowdown: none, ExecSpread: none, EstimatedCost: none, TrueCost: none, Rank: none, JoinRows: none,
-	}
-}
-
 // Query is the measures of one query.
 type Query struct {
 	Name, SQL string
@@ -123,13 +114,13 @@ type Query struct {
 	// Plans has the text of each result's plan.
 	Plans    []string
 	SubPlans []SubPlan
-	// Sampled has the true costs of random plans, over that of the cheapest plan known, for the first cost model and rule set.
+	// Sampled has the true costs of random plans, divided by that of the cheapest plan known, for the first cost model and rule set.
 	Sampled []float64
 	// Timed has each different plan that ran to its end.
 	Timed []Timed
 }
 
-// SubPlan is a connected sub-plan with its true rows, and with the estimates in the order of the estimators.
+// SubPlan is a connected sub-plan with its true cardinality, and with the estimates in the order of the estimators.
 type SubPlan struct {
 	Tables    string
 	Joins     int

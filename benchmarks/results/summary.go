@@ -2,12 +2,12 @@ package results
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"sort"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/rellab-db/rellab/benchmarks/internal/correlation"
 )
 
 // QError returns the factor by which an estimate is too high or too low. Less than one row counts as one.
@@ -19,7 +19,7 @@ func QError(estimated, actual float64) float64 {
 // Sample is some measures in rising order.
 type Sample []float64
 
-// SampleOf returns the numbers that are known.
+// SampleOf returns the measures of some items, without those that are missing.
 func SampleOf[T any](items []T, measure func(T) Number) (s Sample) {
 	for _, item := range items {
 		if n := measure(item); n.Known() {
@@ -33,15 +33,16 @@ func SampleOf[T any](items []T, measure func(T) Number) (s Sample) {
 // Sorted returns some numbers as a sample.
 func Sorted(numbers []float64) Sample { return slices.Sorted(slices.Values(numbers)) }
 
-// Quantile returns the least measure that is as high as a share of them, or none if there are none.
-func (s Sample) Quantile(share float64) Number {
+// Quantile returns the lowest measure that at least a fraction of the sample does not exceed. It is missing if the
+// sample is empty.
+func (s Sample) Quantile(fraction float64) Number {
 	if len(s) == 0 {
 		return None()
 	}
-	return Number(stat.Quantile(share, stat.Empirical, s, nil))
+	return Number(stat.Quantile(fraction, stat.Empirical, s, nil))
 }
 
-// Quantiles are the marks of a distribution.
+// Quantiles summarizes a distribution.
 type Quantiles struct {
 	Median Number `json:"median"`
 	P90    Number `json:"p90"`
@@ -50,7 +51,7 @@ type Quantiles struct {
 	Max    Number `json:"max"`
 }
 
-// Quantiles returns the marks of the sample.
+// Quantiles returns the median, the upper quantiles and the maximum.
 func (s Sample) Quantiles() Quantiles {
 	return Quantiles{s.Quantile(0.5), s.Quantile(0.9), s.Quantile(0.95), s.Quantile(0.99), s.Quantile(1)}
 }
@@ -80,7 +81,8 @@ type Summary struct {
 func (r *Run) Summarize() (summaries []Summary) {
 	variants, byVariant := groupByVariant(r.Results(), func(result Result) Variant { return result.Variant })
 	trueCost := r.totalOf(func(r Result) Number { return r.TrueCost })
-	planMS, execMS := r.totalOf(func(r Result) Number { return r.PlanMS }), r.totalOf(func(r Result) Number { return r.ExecMS })
+	planMS := r.totalOf(func(r Result) Number { return r.PlanMS })
+	execMS := r.totalOf(func(r Result) Number { return r.ExecMS })
 	for _, v := range variants {
 		results := byVariant[v]
 		of := func(measure func(Result) Number) Quantiles { return SampleOf(results, measure).Quantiles() }
@@ -96,16 +98,18 @@ func (r *Run) Summarize() (summaries []Summary) {
 			if result.Status != OK {
 				s.Failures++
 			} else {
-				costs, times = append(costs, float64(result.EstimatedCost)), append(times, float64(result.ExecMS))
+				costs = append(costs, float64(result.EstimatedCost))
+				times = append(times, float64(result.ExecMS))
 			}
 		}
-		s.Correlation = Spearman(costs, times)
+		s.Correlation = Number(correlation.Spearman(costs, times))
 		summaries = append(summaries, s)
 	}
 	return summaries
 }
 
-// totalOf sums a measure for each variant, over the queries for which all have it that ever do. A failure must not pass for a saving.
+// totalOf sums a measure for each variant. It leaves out a query for which one of the variants lacks the measure,
+// since that variant's failure would otherwise look like a saving.
 func (r *Run) totalOf(measure func(Result) Number) map[Variant]Number {
 	totals := make(map[Variant]Number)
 	for _, result := range r.Results() {
@@ -134,7 +138,8 @@ func groupByVariant[T any](items []T, variant func(T) Variant) (order []Variant,
 	return order, groups
 }
 
-// Errors returns an estimator's estimates over the true rows, for the sub-plans whose number of joins passes a test.
+// Errors returns the ratios of an estimator's estimates to the true cardinalities, for the sub-plans whose number of
+// joins is wanted.
 func (r *Run) Errors(estimator string, wanted func(joins int) bool) (ratios []float64) {
 	i := slices.Index(r.Setup.Estimators, estimator)
 	for _, q := range r.Queries {
@@ -150,21 +155,6 @@ func (r *Run) Errors(estimator string, wanted func(joins int) bool) (ratios []fl
 // QErrors returns [Run.Errors] as q-errors.
 func (r *Run) QErrors(estimator string, wanted func(joins int) bool) Sample {
 	return SampleOf(r.Errors(estimator, wanted), func(ratio float64) Number { return Number(max(ratio, 1/ratio)) })
-}
-
-// Spearman returns the correlation of the ranks of two measures.
-func Spearman(x, y []float64) Number {
-	if len(x) < 3 {
-		return None()
-	}
-	ranks := func(values []float64) []float64 {
-		sorted, ranks := Sorted(values), make([]float64, len(values))
-		for i, value := range values {
-			ranks[i] = float64(sort.SearchFloat64s(sorted, value) + sort.SearchFloat64s(sorted, math.Nextafter(value, math.Inf(1))))
-		}
-		return ranks
-	}
-	return Number(stat.Correlation(ranks(x), ranks(y), nil))
 }
 
 // Label names a variant by its estimator and enumerator, and by the rest where that is not the usual.

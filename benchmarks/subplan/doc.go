@@ -1,7 +1,5 @@
-// Package subplan takes the inner joins of a plan apart into their sub-plans: the joins of some of the
-// inputs, with all the conditions on those. They are what a cardinality estimator is asked about.
+// Package subplan has what a cardinality estimator is asked about in a benchmark: the sub-plans of a query. A sub-plan
+// is the inner join of some of the query's tables, with all the predicates that read only those.
 //
-// A [Graph] is one tree of joins, and a [SubPlan] a set of its inputs. A sub-plan has the same [Key] in
-// whatever order it is joined and in whatever query it stands, for as long as the data is the same.
-// [NewEstimator] makes an estimator for the optimizer of any function of sub-plans.
+// benchmarks.OfSubPlans makes an estimator of any function of a [SubPlan].
 package subplan

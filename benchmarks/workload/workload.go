@@ -111,7 +111,8 @@ func Parse(name, text string) (queries []Query) {
 	}
 	flush()
 	for i := range queries {
-		if queries[i].Name = name; len(queries) > 1 {
+		queries[i].Name = name
+		if len(queries) > 1 {
 			queries[i].Name = fmt.Sprintf("%s:%d", name, i+1)
 		}
 	}

@@ -24,7 +24,8 @@ func TestParse(t *testing.T) {
 	} {
 		var got []string
 		for _, q := range workload.Parse("q", text) {
-			if got = append(got, q.SQL); q.Published != nil {
+			got = append(got, q.SQL)
+			if q.Published != nil {
 				got[len(got)-1] += fmt.Sprint(" = ", *q.Published)
 			}
 		}

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/cost"
 	"github.com/rellab-db/rellab/export"
+	"github.com/rellab-db/rellab/internal/joinmethod"
 )
 
 // Plan is a plan and what is known of it.
@@ -104,7 +104,7 @@ func (p Plan) method(r algebra.Rel) string {
 	method := "nested loop"
 	if join.Method != algebra.NestedLoop && join.On.And(join.Test...).Equates(join.Left.Props().Cols, join.Right.Props().Cols) {
 		method = "hash"
-	} else if cost.IsRanged(join) {
+	} else if joinmethod.IsRanged(join) {
 		method = "search"
 	}
 	if join.Build == algebra.Left {

@@ -151,8 +151,8 @@ func (s *Store) Register(schema string, table *catalog.Table) error {
 	return s.put(target, catalog.TableEntry(table))
 }
 
-// Steady calls read while no change is being made visible.
-func (s *Store) Steady(read func()) {
+// WithReadLock calls read under the read lock of the catalog, so that no change is published meanwhile.
+func (s *Store) WithReadLock(read func()) {
 	s.published.RLock()
 	defer s.published.RUnlock()
 	read()
@@ -166,7 +166,7 @@ func (s *Store) publish(change func() error) error {
 
 // Build resolves a relation against the catalog as it is between two statements.
 func (s *Store) Build(ctx context.Context, relation rb.Rel) (plan algebra.Rel, err error) {
-	s.Steady(func() { plan, err = freshness.Build(ctx, relation.BuildContext) })
+	s.WithReadLock(func() { plan, err = freshness.Build(ctx, relation.BuildContext) })
 	return plan, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/cost"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/joinmethod"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/stats"
 )
@@ -130,7 +131,7 @@ func (g *Graph) newPredicate(s *scope, conjunct algebra.Expr) predicate {
 		p.sides = edge{g.leavesRead(call.Args[0].Cols()), g.leavesRead(call.Args[1].Cols())}
 		p.hashed = p.sides[0].Len() > 0 && p.sides[1].Len() > 0 && !p.sides[0].Intersects(&p.sides[1])
 	}
-	if a, b, ok := cost.Inequality(conjunct); ok {
+	if a, b, ok := joinmethod.Inequality(conjunct); ok {
 		p.sides, p.ranged = edge{g.leavesRead(a), g.leavesRead(b)}, true
 	} else if read.Len() == 2 && call != nil && call.Fn.Op == function.OpOr {
 		pair := slices.Collect(read.All())

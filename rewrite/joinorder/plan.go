@@ -6,6 +6,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/cost"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/joinmethod"
 	"github.com/rellab-db/rellab/stats"
 )
 
@@ -57,7 +58,7 @@ func (g *Graph) leafPlan(i int) *Plan {
 			keys = keys.Union(o.On.And(o.Test...).Cols())
 		}
 	}
-	if p.cost.Avoidable > 0 && !slices.ContainsFunc(keys.Pick(leaf.Props().Output), func(c *algebra.Column) bool { return cost.ReachesScan(leaf, c) }) {
+	if p.cost.Avoidable > 0 && !slices.ContainsFunc(keys.Pick(leaf.Props().Output), func(c *algebra.Column) bool { return joinmethod.ReachesScan(leaf, c) }) {
 		p.cost.Avoidable = 0
 	}
 	for _, k := range g.classes {

@@ -2,7 +2,7 @@ package joinorder
 
 import (
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/cost"
+	"github.com/rellab-db/rellab/internal/joinmethod"
 	"github.com/rellab-db/rellab/stats"
 )
 
@@ -21,7 +21,7 @@ func (g *Graph) estimateOperator(o *operator) estimate {
 	j := algebra.NewJoin(o.JoinSpec, g.product(o.reads[algebra.Left]), g.product(o.reads[algebra.Right]))
 	left, right := max(1, g.costs.Rows(j.Left)), max(1, g.costs.Rows(j.Right))
 	rows, pairs := max(1, g.costs.Rows(j)), g.costs.Pairs(j)
-	e := estimate{matching: pairs / left / right, kept: rows / left, ranged: cost.IsRanged(j), canBuildLeft: cost.CanBuildLeft(j)}
+	e := estimate{matching: pairs / left / right, kept: rows / left, ranged: joinmethod.IsRanged(j), canBuildLeft: joinmethod.CanBuildLeft(j)}
 	switch o.Kind {
 	case algebra.LeftJoin:
 		e.kept = max(0, rows-pairs) / left

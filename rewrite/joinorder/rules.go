@@ -2,7 +2,7 @@ package joinorder
 
 import (
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/cost"
+	"github.com/rellab-db/rellab/internal/joinmethod"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -45,7 +45,7 @@ var ChooseBuildSide = engine.Rule{
 	Law:   "R ⋈ S has the same rows whichever side is held in memory; chosen by cost",
 	Unmet: "the other side is no cheaper to hold in memory, or cannot be held",
 	Match: engine.OnWith(func(c *engine.Context, j *algebra.Join) algebra.Rel {
-		if j.Build == algebra.Right && !cost.CanBuildLeft(j) || c.Costs.OfJoin(j, j.Build.Other()).Total() >= c.Costs.Of(j).Total() {
+		if j.Build == algebra.Right && !joinmethod.CanBuildLeft(j) || c.Costs.OfJoin(j, j.Build.Other()).Total() >= c.Costs.Of(j).Total() {
 			return nil
 		} else if FollowsHints(j.Left) && FollowsHints(j.Right) {
 			return engine.Refusal("the join has a hint")

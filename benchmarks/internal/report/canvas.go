@@ -81,7 +81,7 @@ func (f *figure) add(p *plot.Plot, width, height vg.Length) error {
 	return nil
 }
 
-// logarithmic marks an axis whose values are powers of ten, and makes it at least one power long.
+// logarithmic labels an axis whose coordinates are base-10 logarithms, and makes it span at least one power of ten.
 func logarithmic(axis *plot.Axis) {
 	if axis.Min > axis.Max {
 		axis.Min, axis.Max = 0, 1
@@ -89,8 +89,8 @@ func logarithmic(axis *plot.Axis) {
 	axis.Min, axis.Max = math.Floor(2*axis.Min)/2, math.Ceil(2*axis.Max)/2
 	axis.Max = max(axis.Max, axis.Min+1)
 	axis.Tick.Marker = plot.TickerFunc(func(low, high float64) (ticks []plot.Tick) {
-		const mostTicks, fewPowers = 10, 2.5
-		step := math.Ceil((high - low) / mostTicks)
+		const maxTicks, fewPowers = 10, 2.5
+		step := math.Ceil((high - low) / maxTicks)
 		for power := math.Floor(low/step) * step; power <= high; power += step {
 			for _, factor := range []float64{1, 2, 5} {
 				if at := power + math.Log10(factor); at >= low && at <= high && (factor == 1 || high-low <= fewPowers) {
@@ -120,16 +120,22 @@ func addBox(p *plot.Plot, at float64, width, offset vg.Length, fill color.Color,
 		return nil
 	}
 	var marks plotter.Values
-	for _, share := range []float64{0, 0.05, 0.25, 0.5, 0.75, 0.95, 1} {
-		marks = append(marks, float64(sample.Quantile(share)))
+	for _, fraction := range []float64{0, 0.05, 0.25, 0.5, 0.75, 0.95, 1} {
+		marks = append(marks, float64(sample.Quantile(fraction)))
 	}
 	box, err := plotter.NewBoxPlot(width, at, marks)
 	if err != nil {
 		return err
 	}
-	box.AdjLow, box.Quartile1, box.Median, box.Quartile3, box.AdjHigh = marks[1], marks[2], marks[3], marks[4], marks[5]
+	box.AdjLow = marks[1]
+	box.Quartile1 = marks[2]
+	box.Median = marks[3]
+	box.Quartile3 = marks[4]
+	box.AdjHigh = marks[5]
 	box.Outside, box.Offset, box.FillColor = []int{0, len(marks) - 1}, offset, fill
-	box.WhiskerStyle.Dashes, box.WhiskerStyle.Color, box.BoxStyle.Color = nil, fill, fill
+	box.WhiskerStyle.Dashes = nil
+	box.WhiskerStyle.Color = fill
+	box.BoxStyle.Color = fill
 	box.GlyphStyle = draw.GlyphStyle{Color: fill, Radius: 1.6, Shape: draw.CircleGlyph{}}
 	p.Add(box)
 	return nil
@@ -155,7 +161,7 @@ func categories(p *plot.Plot, labels []string) {
 
 // sideBySide returns the width and the offset of one of several marks at each of some places.
 func sideBySide(i, marks, places int) (width, offset vg.Length) {
-	const widest, share = 36, 0.7
-	step := min(widest, share*fullWidth/vg.Length(places*marks))
+	const widest, fraction = 36, 0.7
+	step := min(widest, fraction*fullWidth/vg.Length(places*marks))
 	return step * 0.85, step * (vg.Length(i) - vg.Length(marks-1)/2)
 }

@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/rellab-db/rellab/benchmarks/internal/correlation"
 	"github.com/rellab-db/rellab/benchmarks/results"
 )
 
@@ -45,23 +46,25 @@ func errorBoxes(run *results.Run) (figure, error) {
 func slowdowns(run *results.Run) (figure, error) {
 	f := figure{Title: "Slowdown against the plan from true counts", Caption: "The time of each plan over that of the plan which the same enumerator " +
 		"finds from true counts, for all enumerators together. A plan that timed out counts with its timeout."}
-	limits, labels := []float64{0.9, 1.1, 2, 10, 100}, []string{"under 0.9", "0.9 to 1.1", "1.1 to 2", "2 to 10", "10 to 100", "over 100"}
+	limits := []float64{0.9, 1.1, 2, 10, 100}
+	labels := []string{"under 0.9", "0.9 to 1.1", "1.1 to 2", "2 to 10", "10 to 100", "over 100"}
 	p, all := newPlot("", "slowdown", "% of plans"), run.Results()
 	for i, estimator := range run.Setup.Estimators {
 		own := slices.DeleteFunc(slices.Clone(all), func(r results.Result) bool { return r.Estimator != estimator })
-		sample, shares := results.SampleOf(own, func(r results.Result) results.Number { return r.Slowdown }), make(plotter.Values, len(labels))
+		sample := results.SampleOf(own, func(r results.Result) results.Number { return r.Slowdown })
+		percentages := make(plotter.Values, len(labels))
 		for _, slowdown := range sample {
 			bucket, _ := slices.BinarySearch(limits, slowdown)
-			shares[bucket] += 100 / float64(len(sample))
+			percentages[bucket] += 100 / float64(len(sample))
 		}
 		width, offset := sideBySide(i, len(run.Setup.Estimators), len(labels))
-		bars, err := plotter.NewBarChart(shares, width)
+		bars, err := plotter.NewBarChart(percentages, width)
 		if err != nil {
 			return f, err
 		}
 		bars.Offset, bars.Color, bars.LineStyle.Width = offset, colorAt(i), 0
 		p.Add(bars)
-		if err := labelBars(p, shares, offset); err != nil {
+		if err := labelBars(p, percentages, offset); err != nil {
 			return f, err
 		}
 	}
@@ -72,11 +75,12 @@ func slowdowns(run *results.Run) (figure, error) {
 	return f, f.add(p, fullWidth, height)
 }
 
-func labelBars(p *plot.Plot, shares plotter.Values, offset vg.Length) error {
+func labelBars(p *plot.Plot, percentages plotter.Values, offset vg.Length) error {
 	var marks plotter.XYLabels
-	for at, share := range shares {
-		if share > 0 {
-			marks.XYs, marks.Labels = append(marks.XYs, plotter.XY{X: float64(at), Y: share}), append(marks.Labels, fmt.Sprintf("%.3g", math.Round(10*share)/10))
+	for at, percentage := range percentages {
+		if percentage > 0 {
+			marks.XYs = append(marks.XYs, plotter.XY{X: float64(at), Y: percentage})
+			marks.Labels = append(marks.Labels, fmt.Sprintf("%.3g", math.Round(10*percentage)/10))
 		}
 	}
 	if marks.XYs == nil {
@@ -87,7 +91,8 @@ func labelBars(p *plot.Plot, shares plotter.Values, offset vg.Length) error {
 		return err
 	}
 	for i := range labels.TextStyle {
-		labels.TextStyle[i].Font, labels.TextStyle[i].XAlign = p.X.Tick.Label.Font, draw.XCenter
+		labels.TextStyle[i].Font = p.X.Tick.Label.Font
+		labels.TextStyle[i].XAlign = draw.XCenter
 		labels.TextStyle[i].Font.Size = 8
 	}
 	labels.Offset = vg.Point{X: offset, Y: 2}
@@ -102,7 +107,8 @@ type cloud struct {
 
 func (c *cloud) add(cost, ms float64) {
 	if results.Number(cost).Known() && ms > 0 {
-		c.costs, c.times = append(c.costs, cost), append(c.times, ms)
+		c.costs = append(c.costs, cost)
+		c.times = append(c.times, ms)
 	}
 }
 
@@ -125,9 +131,9 @@ func costAgainstTime(run *results.Run) (figure, error) {
 			if i == len(f.Legend) {
 				f.Legend = append(f.Legend, entry{colorAt(i), estimator})
 			}
-			f.Legend[i].Label += fmt.Sprintf(", ρ = %v by %s", results.Spearman(estimated[i].costs, estimated[i].times), model)
+			f.Legend[i].Label += fmt.Sprintf(", ρ = %v by %s", results.Number(correlation.Spearman(estimated[i].costs, estimated[i].times)), model)
 		}
-		title := fmt.Sprintf("%s, from true counts: ρ = %v", model, results.Spearman(actual[0].costs, actual[0].times))
+		title := fmt.Sprintf("%s, from true counts: ρ = %v", model, results.Number(correlation.Spearman(actual[0].costs, actual[0].times)))
 		if err := errors.Join(f.addClouds(model+", from estimates", estimated, 0), f.addClouds(title, actual, len(palette)-1)); err != nil {
 			return f, err
 		}
@@ -142,7 +148,8 @@ func (f *figure) addClouds(title string, clouds []cloud, firstColor int) error {
 		seen := make(map[plotter.XY]bool)
 		for k, cost := range c.costs {
 			if point := (plotter.XY{X: math.Log10(max(1, cost)), Y: math.Log10(c.times[k])}); !seen[point] {
-				points, seen[point] = append(points, point), true
+				points = append(points, point)
+				seen[point] = true
 			}
 		}
 		fill := colorAt(firstColor + i)
@@ -157,13 +164,14 @@ func (f *figure) addClouds(title string, clouds []cloud, firstColor int) error {
 }
 
 func costSpread(run *results.Run) (figure, error) {
-	const mostQueries, longestName = 24, 16
+	const maxQueries, longestName = 24, 16
 	setup := run.Setup
 	f := figure{Title: "Cost spread of random plans", Caption: fmt.Sprintf("The true costs of %d random join orders without needless products, over that of the cheapest plan known, "+
 		"for the queries with the most joins. The marks are the plans that each estimator leads the enumerator %s to.", setup.Samples, setup.Enumerators[0])}
 	queries := slices.DeleteFunc(slices.Clone(run.Queries), func(q *results.Query) bool { return len(q.Sampled) == 0 })
 	slices.SortStableFunc(queries, func(a, b *results.Query) int { return cmp.Compare(b.Joins, a.Joins) })
-	if queries = queries[:min(len(queries), mostQueries)]; len(queries) == 0 {
+	queries = queries[:min(len(queries), maxQueries)]
+	if len(queries) == 0 {
 		return f, nil
 	}
 	p := newPlot("", "", "cost / cheapest cost")
@@ -192,7 +200,9 @@ func costSpread(run *results.Run) (figure, error) {
 		}
 	}
 	categories(p, labels)
-	p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/4, draw.XRight, draw.YCenter
+	p.X.Tick.Label.Rotation = math.Pi / 4
+	p.X.Tick.Label.XAlign = draw.XRight
+	p.X.Tick.Label.YAlign = draw.YCenter
 	logarithmic(&p.Y)
 	f.addLegend(setup.Estimators)
 	f.Legend = append(f.Legend, entry{gray, "random plans"})
@@ -230,7 +240,8 @@ func planningTimes(run *results.Run) (figure, error) {
 				return f, err
 			}
 			// Each enumerator's marks are smaller than the last one's, so that equal results hide none.
-			line.Color, dots.GlyphStyle = colorAt(i), draw.GlyphStyle{Color: colorAt(i), Radius: 2 + 2*vg.Length(len(run.Setup.Enumerators)-1-i)/vg.Length(len(run.Setup.Enumerators)), Shape: draw.CircleGlyph{}}
+			line.Color = colorAt(i)
+			dots.GlyphStyle = draw.GlyphStyle{Color: colorAt(i), Radius: 2 + 2*vg.Length(len(run.Setup.Enumerators)-1-i)/vg.Length(len(run.Setup.Enumerators)), Shape: draw.CircleGlyph{}}
 			p.Add(line, dots)
 		}
 		p.X.Tick.Marker = plot.TickerFunc(wholeNumbers)
@@ -244,8 +255,8 @@ func planningTimes(run *results.Run) (figure, error) {
 }
 
 func wholeNumbers(low, high float64) (ticks []plot.Tick) {
-	const mostTicks = 16
-	for at := math.Ceil(low); at <= high; at += max(1, math.Ceil((high-low)/mostTicks)) {
+	const maxTicks = 16
+	for at := math.Ceil(low); at <= high; at += max(1, math.Ceil((high-low)/maxTicks)) {
 		ticks = append(ticks, plot.Tick{Value: at, Label: strconv.Itoa(int(at))})
 	}
 	return ticks

@@ -77,7 +77,8 @@ func errorRows(run *results.Run) (rows []errorRow) {
 		row := errorRow{Joins: joins}
 		for _, estimator := range run.Setup.Estimators {
 			sample := run.QErrors(estimator, func(n int) bool { return n == joins })
-			row.SubPlans, row.Estimators = max(row.SubPlans, len(sample)), append(row.Estimators, sample.Quantiles())
+			row.SubPlans = max(row.SubPlans, len(sample))
+			row.Estimators = append(row.Estimators, sample.Quantiles())
 		}
 		rows = append(rows, row)
 	}
@@ -88,7 +89,8 @@ func planColumns(q *results.Query) (columns []planColumn) {
 	for i, r := range q.Results {
 		k := slices.IndexFunc(columns, func(c planColumn) bool { return c.Text == q.Plans[i] })
 		if k < 0 {
-			k, columns = len(columns), append(columns, planColumn{Text: q.Plans[i]})
+			k = len(columns)
+			columns = append(columns, planColumn{Text: q.Plans[i]})
 		}
 		columns[k].Results = append(columns[k].Results, r)
 	}

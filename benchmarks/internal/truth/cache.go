@@ -8,30 +8,30 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rellab-db/rellab/benchmarks/subplan"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 )
 
 // Cache has counts by the keys of their sub-plans, so a change to the data or to the query is
 // never answered from it. The zero Cache is empty, and has no file.
 type Cache struct {
-	counts map[subplan.Key]float64
+	counts map[joingraph.Key]float64
 	path   string
 	// unsaved has the lines that the file lacks.
 	unsaved []byte
 }
 
-// A line ends in a full stop, which one that was cut short lacks.
+// Each line ends in a full stop, so that a truncated line is recognized.
 const lineFormat = "%x %x %g .\n"
 
 // OpenCache reads the counts in a folder, to which [Cache.Save] then adds.
 func OpenCache(folder string) (Cache, error) {
-	cache := Cache{counts: make(map[subplan.Key]float64), path: filepath.Join(folder, "counts.txt")}
+	cache := Cache{counts: make(map[joingraph.Key]float64), path: filepath.Join(folder, "counts.txt")}
 	content, err := os.ReadFile(cache.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return cache, os.MkdirAll(folder, 0o750)
 	}
 	for line := range bytes.Lines(content) {
-		var key subplan.Key
+		var key joingraph.Key
 		var rows float64
 		if _, err := fmt.Sscanf(string(line), lineFormat, &key[0], &key[1], &rows); err == nil {
 			cache.counts[key] = rows
@@ -40,11 +40,12 @@ func OpenCache(folder string) (Cache, error) {
 	return cache, err
 }
 
-func (c *Cache) add(key subplan.Key, rows float64) {
+func (c *Cache) add(key joingraph.Key, rows float64) {
 	if c.counts == nil {
-		c.counts = make(map[subplan.Key]float64)
+		c.counts = make(map[joingraph.Key]float64)
 	}
-	if c.counts[key] = rows; c.path != "" {
+	c.counts[key] = rows
+	if c.path != "" {
 		c.unsaved = fmt.Appendf(c.unsaved, lineFormat, key[0], key[1], rows)
 	}
 }

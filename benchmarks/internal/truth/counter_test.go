@@ -8,8 +8,8 @@ import (
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/benchmarks/generate"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/benchmarks/internal/truth"
-	"github.com/rellab-db/rellab/benchmarks/subplan"
 	"github.com/rellab-db/rellab/benchmarks/workload"
 	"github.com/rellab-db/rellab/vecexec"
 	"github.com/rellab-db/rellab/vector"
@@ -31,7 +31,7 @@ func TestCountsAreThoseOfThePlainJoin(t *testing.T) {
 	}
 	kinds := [][]string{{"a", "b"}, {"a", "b"}, {"far"}, {"word"}, {"zero"}, {"wide"}}
 	var counter truth.Counter
-	var namer subplan.Namer
+	var namer joingraph.Namer
 	for range 300 {
 		var from, where []string
 		size := 2 + random.IntN(3)
@@ -60,7 +60,10 @@ func TestCountsAreThoseOfThePlainJoin(t *testing.T) {
 func TestCyclesAreCountedAsTheyRun(t *testing.T) {
 	db := must(rellab.Open())
 	joins := generate.DefaultJoins
-	joins.Shapes, joins.Tables, joins.Rows, joins.Skew = []generate.Shape{generate.Cycle, generate.Clique}, 5, 3000, 0.6
+	joins.Shapes = []generate.Shape{generate.Cycle, generate.Clique}
+	joins.Tables = 5
+	joins.Rows = 3000
+	joins.Skew = 0.6
 	queries := must(joins.Create(db))
 	for _, where := range []string{
 		"a.k2 = b.k3 AND b.k4 = c.k2 AND c.k3 = a.k4 AND d.k2 = a.k5 AND e.k2 = d.k3 AND e.a < 20",
@@ -70,7 +73,7 @@ func TestCyclesAreCountedAsTheyRun(t *testing.T) {
 	}
 	total := 0.0
 	for _, q := range queries {
-		got := must(new(truth.Counter).Count(t.Context(), new(subplan.Namer).Graphs(must(db.SQL(q.SQL).Build()))[0].Whole()))
+		got := must(new(truth.Counter).Count(t.Context(), new(joingraph.Namer).Graphs(must(db.SQL(q.SQL).Build()))[0].Whole()))
 		if want := must(rellab.Collect[int64](t.Context(), db, db.SQL(q.SQL)))[0]; got != float64(want) {
 			t.Errorf("%s\nhas %d rows, not %v", q.SQL, want, got)
 		}
@@ -85,7 +88,7 @@ func TestCountBeyondIntegers(t *testing.T) {
 	db := must(rellab.Open())
 	must(db.Exec(t.Context(), "CREATE TABLE t AS SELECT 1 AS a, 2 AS b FROM generate_series(1, 65536)"))
 	plan := must(db.SQL("SELECT 1 FROM t v, t w, t x, t y, t z WHERE v.a = w.a AND w.b = x.b AND x.b = y.b AND y.a = z.a").Build())
-	if got := must(new(truth.Counter).Count(t.Context(), new(subplan.Namer).Graphs(plan)[0].Whole())); got != 1<<80 {
+	if got := must(new(truth.Counter).Count(t.Context(), new(joingraph.Namer).Graphs(plan)[0].Whole())); got != 1<<80 {
 		t.Error(got)
 	}
 }

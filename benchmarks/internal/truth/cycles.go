@@ -5,13 +5,14 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rellab-db/rellab/benchmarks/subplan"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/internal/slice"
 )
 
-// countCyclic counts a join on equal columns of any shape. It joins one factor after another, but keeps of the rows so
-// far only the classes that are still to be matched, and merges those that agree there. Around a cycle that is two classes.
-func (c *Counter) countCyclic(ctx context.Context, s subplan.SubPlan) (float64, error) {
+// countCyclic counts an equi-join of any shape, by joining one factor after another. An intermediate result keeps only
+// the classes that a later factor still has to match, and rows that agree on those are merged by adding their weights.
+// For a simple cycle, that leaves two classes.
+func (c *Counter) countCyclic(ctx context.Context, s joingraph.SubPlan) (float64, error) {
 	factors, err := c.factorsOf(ctx, s)
 	if err != nil {
 		return 0, err
@@ -32,15 +33,17 @@ func (c *Counter) countCyclic(ctx context.Context, s subplan.SubPlan) (float64, 
 	return total, ctx.Err()
 }
 
-// inJoinOrder begins with the smallest factor, and goes on with the one that shares most classes with those so far.
-// Of two such it takes a neighbour of the last, so that it walks around a cycle in one direction.
+// inJoinOrder begins with the smallest factor, and continues with the one that has the most classes in common with
+// those so far. On a tie it takes a neighbour of the last, so that it walks around a cycle in one direction.
 func inJoinOrder(factors []*factor) (order []*factor) {
 	var known, last []int
 	for len(factors) > 0 {
 		next := slices.MaxFunc(factors, func(a, b *factor) int {
 			return cmp.Or(len(among(a.classes, known))-len(among(b.classes, known)), len(among(a.classes, last))-len(among(b.classes, last)), len(b.weights)-len(a.weights))
 		})
-		order, known, last = append(order, next), append(known, next.classes...), next.classes
+		order = append(order, next)
+		known = append(known, next.classes...)
+		last = next.classes
 		factors = slices.DeleteFunc(factors, func(f *factor) bool { return f == next })
 	}
 	return order
@@ -80,7 +83,9 @@ func stagesOf(factors []*factor) (all stages) {
 		place := func(class int) int { return slices.Index(open, class) }
 		s := &stage{pending: pending, next: newTuples(len(kept) + len(added)), matched: slice.Map(matched, place), kept: slice.Map(kept, place)}
 		s.index(f.grouped(slices.Concat(matched, added)))
-		all, pending, open = append(all, s), s.next, slices.Concat(kept, added)
+		all = append(all, s)
+		pending = s.next
+		open = slices.Concat(kept, added)
 	}
 	// Rows that agree in the class which stays open longest then come together at every stage, where they can be merged.
 	first := all[0]
@@ -101,7 +106,7 @@ func (s *stage) index(rows *tuples) {
 
 // drain passes the rows that wait for a stage through it. It bounds what waits for the next, so that memory stays small.
 func (all stages) drain(ctx context.Context, i int) {
-	const enoughRows, mostValues, checkEvery = 1 << 10, 1 << 21, 1 << 10
+	const enoughRows, maxValues, checkEvery = 1 << 10, 1 << 21, 1 << 10
 	s, work := all[i], 0
 	key, made := make([]int64, len(s.matched)), make([]int64, s.next.width)
 	for row, weight := range s.pending.weights {
@@ -117,11 +122,12 @@ func (all stages) drain(ctx context.Context, i int) {
 			made[k] = tuple[place]
 		}
 		for _, match := range s.matches[found] {
-			if work++; work%checkEvery == 1 && ctx.Err() != nil {
+			work++
+			if work%checkEvery == 1 && ctx.Err() != nil {
 				return
 			}
 			copy(made[len(s.kept):], s.rows.at(int(match))[len(key):])
-			if n := s.next.len(); n >= enoughRows && s.next.at(n - 1)[0] != made[0] || len(s.next.values) >= mostValues {
+			if n := s.next.len(); n >= enoughRows && s.next.at(n - 1)[0] != made[0] || len(s.next.values) >= maxValues {
 				all.drain(ctx, i+1)
 			}
 			s.next.add(made, weight*s.rows.weights[match])

@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rellab-db/rellab/benchmarks/subplan"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/vector"
 )
 
-// factor is an input of a join as rows with weights. The join has as many rows as the sum, over
-// all ways to take one from each factor that agree, of the product of their weights.
+// factor is an input of a join, as rows with weights. The cardinality of the join is the sum, over all matching
+// combinations of one row from each factor, of the product of their weights.
 type factor struct {
 	// classes has the position in the graph of the class of each column.
 	classes []int
@@ -19,7 +19,7 @@ type factor struct {
 }
 
 // factorsOf returns the inputs of a sub-plan. Rows with a NULL have no weight.
-func (c *Counter) factorsOf(ctx context.Context, s subplan.SubPlan) (factors []*factor, err error) {
+func (c *Counter) factorsOf(ctx context.Context, s joingraph.SubPlan) (factors []*factor, err error) {
 	var scratch vector.Vector
 	for position := range s.Set.All() {
 		loaded, err := c.input(ctx, s.Graph.Single(position))
@@ -28,22 +28,25 @@ func (c *Counter) factorsOf(ctx context.Context, s subplan.SubPlan) (factors []*
 		}
 		f := &factor{weights: ones(nil, loaded.rows)}
 		for k, class := range s.Graph.Classes {
-			own := slices.IndexFunc(class.Members, func(m subplan.Member) bool { return m.Input == position })
+			own := slices.IndexFunc(class.Members, func(m joingraph.Member) bool { return m.Input == position })
 			if own < 0 || class.Inputs.Intersect(s.Set).Len() < 2 {
 				continue
 			}
-			from, values := loaded.columns[class.Members[own].Key], make([]int64, 0, loaded.rows)
+			from := loaded.columns[class.Members[own].Key]
+			values := make([]int64, 0, loaded.rows)
 			for _, part := range from.parts {
 				values = append(values, valuesOf(part, f.weights[len(values):], &scratch)...)
 			}
-			f.classes, f.columns, f.bounds = append(f.classes, k), append(f.columns, values), append(f.bounds, from.bounds)
+			f.classes = append(f.classes, k)
+			f.columns = append(f.columns, values)
+			f.bounds = append(f.bounds, from.bounds)
 		}
 		factors = append(factors, f)
 	}
 	return factors, nil
 }
 
-// reduced returns factors with the same count, but without the trees that hang on the cycles, and without most rows that have no match.
+// reduced returns factors with the same count, but without the acyclic parts of the join and without most dangling rows.
 func reduced(ctx context.Context, factors []*factor) []*factor {
 	for before := -1; ctx.Err() == nil; {
 		size := 0
@@ -82,7 +85,9 @@ func absorbed(factors []*factor, position int) []*factor {
 	column := slices.Index(heir.classes, leaf.classes[0])
 	leaf.message(0).weigh(heir.columns[column], heir.weights)
 	if len(others) == 1 {
-		heir.classes, heir.columns, heir.bounds = slices.Delete(heir.classes, column, column+1), slices.Delete(heir.columns, column, column+1), slices.Delete(heir.bounds, column, column+1)
+		heir.classes = slices.Delete(heir.classes, column, column+1)
+		heir.columns = slices.Delete(heir.columns, column, column+1)
+		heir.bounds = slices.Delete(heir.bounds, column, column+1)
 	}
 	return factors
 }

@@ -4,14 +4,14 @@ import (
 	"context"
 
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/benchmarks/subplan"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/vector"
 )
 
 // input is the join keys of a relation's rows that pass its filters.
 type input struct {
 	rows    int
-	columns map[subplan.Key]*column
+	columns map[joingraph.Key]*column
 }
 
 // column has a key's values as integers. Those of other types are numbered.
@@ -20,24 +20,26 @@ type column struct {
 	bounds vector.Bounds
 }
 
-func isInt(m subplan.Member) bool { return m.Column.Type().Layout() == vector.Ints }
+func isInt(m joingraph.Member) bool { return m.Column.Type().Layout() == vector.Ints }
 
 // input reads a sub-plan of one input.
-func (c *Counter) input(ctx context.Context, s subplan.SubPlan) (*input, error) {
+func (c *Counter) input(ctx context.Context, s joingraph.SubPlan) (*input, error) {
 	id := s.Key()
-	var members []subplan.Member
+	var members []joingraph.Member
 	var keys []*algebra.Column
 	for _, class := range s.Graph.Classes {
 		for _, m := range class.Members {
 			if s.Set.Has(m.Input) {
-				id, members, keys = id.Plus(m.Key), append(members, m), append(keys, m.Column)
+				id = id.Plus(m.Key)
+				members = append(members, m)
+				keys = append(keys, m.Column)
 			}
 		}
 	}
 	if known := c.inputs[id]; known != nil {
 		return known, nil
 	}
-	loaded := &input{columns: make(map[subplan.Key]*column)}
+	loaded := &input{columns: make(map[joingraph.Key]*column)}
 	for _, m := range members {
 		loaded.columns[m.Key] = new(column)
 	}

@@ -4,12 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rellab-db/rellab/benchmarks/subplan"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/stats"
 	"github.com/rellab-db/rellab/vector"
 )
 
-// message has the number of rows of a subtree for each value of a key: in dense from the value low on, or else in sparse.
+// message has the number of rows of a subtree for each value of a key. The counts are in the array dense, which starts
+// at the value low, or else in sparse.
 type message struct {
 	low    int64
 	dense  []float64
@@ -46,7 +47,7 @@ func (m *message) add(values []int64, weights []float64) {
 	}
 }
 
-// weigh multiplies each weight by the rows that its value has.
+// weigh multiplies each weight by the fan-out of its value.
 func (m *message) weigh(values []int64, weights []float64) {
 	for i, value := range values {
 		if slot := uint64(value - m.low); slot < uint64(len(m.dense)) {
@@ -81,10 +82,10 @@ func ones(buffer []float64, n int) []float64 {
 	return buffer
 }
 
-// messagesTo returns the message of each subtree of s that hangs on a class.
-func (c *Counter) messagesTo(ctx context.Context, s subplan.SubPlan, class *subplan.Class) (messages []*message, err error) {
+// messagesTo returns the message of each subtree of s that is attached to a class.
+func (c *Counter) messagesTo(ctx context.Context, s joingraph.SubPlan, class *joingraph.Class) (messages []*message, err error) {
 	for _, subtree := range s.Without(class) {
-		i := slices.IndexFunc(class.Members, func(m subplan.Member) bool { return subtree.Set.Has(m.Input) })
+		i := slices.IndexFunc(class.Members, func(m joingraph.Member) bool { return subtree.Set.Has(m.Input) })
 		m, err := c.message(ctx, subtree, class.Members[i])
 		if err != nil {
 			return nil, err
@@ -101,7 +102,7 @@ type incoming struct {
 }
 
 // message returns the rows of a subtree for each value of a column of its root.
-func (c *Counter) message(ctx context.Context, subtree subplan.SubPlan, key subplan.Member) (*message, error) {
+func (c *Counter) message(ctx context.Context, subtree joingraph.SubPlan, key joingraph.Member) (*message, error) {
 	id := subtree.Key().Plus(key.Key)
 	if m := c.messages[id]; m != nil {
 		return m, nil
@@ -112,13 +113,14 @@ func (c *Counter) message(ctx context.Context, subtree subplan.SubPlan, key subp
 		return nil, err
 	}
 	var links []incoming
-	below := subplan.SubPlan{Graph: g, Set: subtree.Set.Minus(stats.SetOfInputs(key.Input))}
+	below := joingraph.SubPlan{Graph: g, Set: subtree.Set.Minus(stats.SetOfInputs(key.Input))}
 	for _, branch := range below.Components() {
 		for i := range g.Classes {
 			if class := &g.Classes[i]; class.Inputs.Has(key.Input) && class.Inputs.Intersects(&branch.Set) {
-				own := slices.IndexFunc(class.Members, func(m subplan.Member) bool { return m.Input == key.Input })
+				own := slices.IndexFunc(class.Members, func(m joingraph.Member) bool { return m.Input == key.Input })
 				link := incoming{column: root.columns[class.Members[own].Key]}
-				if link.messages, err = c.messagesTo(ctx, branch, class); err != nil {
+				link.messages, err = c.messagesTo(ctx, branch, class)
+				if err != nil {
 					return nil, err
 				}
 				links = append(links, link)
@@ -127,7 +129,8 @@ func (c *Counter) message(ctx context.Context, subtree subplan.SubPlan, key subp
 	}
 	m := send(root.columns[key.Key], root.rows, links)
 	const entryBytes = 8
-	c.messages[id], c.bytes = m, c.bytes+entryBytes*(len(m.dense)+cap(m.values)+3*len(m.sparse))
+	c.messages[id] = m
+	c.bytes += entryBytes * (len(m.dense) + cap(m.values) + 3*len(m.sparse))
 	return m, nil
 }
 
@@ -148,7 +151,7 @@ func send(key *column, rows int, links []incoming) *message {
 	return m
 }
 
-// valuesOf returns the integers of a vector, and takes the weight from the rows that are NULL, which join with none.
+// valuesOf returns the integers of a vector, and sets the weight of each NULL to 0, since it matches nothing.
 func valuesOf(v *vector.Vector, weights []float64, scratch *vector.Vector) []int64 {
 	for i, null := range v.Nulls {
 		if null {

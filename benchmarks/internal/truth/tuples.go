@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// tuples is a set of lists of integers of one length, in the order of their coming. Each has a weight.
+// tuples is a set of lists of integers of one length, in the order of insertion. Each has a weight.
 type tuples struct {
 	width   int
 	values  []int64
@@ -20,7 +20,7 @@ func (t *tuples) len() int { return len(t.weights) }
 
 func (t *tuples) at(position int) []int64 { return t.values[position*t.width : (position+1)*t.width] }
 
-// slot returns where a tuple is noted, or would be.
+// slot returns the slot that holds a tuple, or the empty one where it belongs.
 func (t *tuples) slot(tuple []int64) *int32 {
 	const golden = 0x9e3779b97f4a7c15
 	var hash uint64
@@ -44,8 +44,10 @@ func (t *tuples) add(tuple []int64, weight float64) int {
 		t.weights[*slot-1] += weight
 		return int(*slot) - 1
 	}
-	t.values, t.weights = append(t.values, tuple...), append(t.weights, weight)
-	if *slot = int32(t.len()); 2*t.len() > len(t.slots) {
+	t.values = append(t.values, tuple...)
+	t.weights = append(t.weights, weight)
+	*slot = int32(t.len())
+	if 2*t.len() > len(t.slots) {
 		t.slots = make([]int32, 2*len(t.slots))
 		for position := range t.len() {
 			*t.slot(t.at(position)) = int32(position + 1)

@@ -14,9 +14,9 @@ import (
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/benchmarks"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/benchmarks/internal/truth"
 	"github.com/rellab-db/rellab/benchmarks/peers/duck"
-	"github.com/rellab-db/rellab/benchmarks/subplan"
 	"github.com/rellab-db/rellab/benchmarks/workload"
 )
 
@@ -77,7 +77,7 @@ type Times struct {
 
 // Race runs queries that each count the rows of a join. It returns an error if two counts differ.
 func (t Track) Race(ctx context.Context, queries []string) (times Times, err error) {
-	counter, namer := truth.Counter{Statistics: t.rellab.Statistics()}, new(subplan.Namer)
+	counter, namer := truth.Counter{Statistics: t.rellab.Statistics()}, new(joingraph.Namer)
 	var want []float64
 	for _, runner := range []struct {
 		time  *time.Duration

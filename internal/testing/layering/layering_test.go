@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"function"},
 	{"catalog"},
 	{"algebra"},
-	{"internal/eval", "internal/freshness", "internal/lineage", "internal/streaming"},
+	{"internal/eval", "internal/freshness", "internal/joinmethod", "internal/lineage", "internal/streaming"},
 	{"relbuilder"},
 	{"sqlfront", "rafront", "substrait"},
 	{"stats"},
@@ -64,6 +64,44 @@ func allowed(importer, imported string) bool {
 	from, fromLine := layerOf(importer)
 	to, toLine := layerOf(imported)
 	return within(importer, testTools) || within(importer, peers) || toLine >= 0 && (from == to || toLine < fromLine)
+}
+
+// insides orders the packages under a folder's own internal/. Each may import only those on earlier lines.
+var insides = map[string][][]string{
+	"stats/internal": {
+		{"interval", "sampling"},
+		{"sketch", "estimate"},
+		{"synopsis", "hinted"},
+		{"profile"},
+		{"joinsize"},
+		{"correction", "textbook"},
+		{"standard"},
+	},
+	"vecexec/internal": executorLayers,
+	"benchmarks/internal": {
+		{"correlation", "joingraph"},
+		{"report", "synthetic", "truth"},
+	},
+}
+
+func TestInsidesAreInOrder(t *testing.T) {
+	for folder, imported := range imports(t) {
+		order, ok := insides[path.Dir(folder)]
+		if !ok {
+			continue
+		}
+		lineOf := func(folder string) int {
+			return slices.IndexFunc(order, func(names []string) bool { return slices.Contains(names, path.Base(folder)) })
+		}
+		if lineOf(folder) < 0 {
+			t.Errorf("%s has no place in the order of its neighbours", folder)
+		}
+		for _, other := range imported {
+			if other+"/internal" == path.Dir(folder) || path.Dir(other) == path.Dir(folder) && lineOf(other) >= lineOf(folder) {
+				t.Errorf("%s may not import %s", folder, other)
+			}
+		}
+	}
 }
 
 func TestRules(t *testing.T) {

@@ -3,6 +3,7 @@ package memo
 import (
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/cost"
+	"github.com/rellab-db/rellab/internal/joinmethod"
 )
 
 // Plan is a plan with its estimated cost.
@@ -117,7 +118,7 @@ func (s *search) implement(c *bestPlan, e *expression) {
 	}
 	plan := WithInputs(e.Rel, inputs...)
 	c.consider(plan)
-	if j, ok := plan.(*Join); ok && cost.CanBuildLeft(j) && (j.Kind != InnerJoin || !s.hasCommuted(e)) {
+	if j, ok := plan.(*Join); ok && joinmethod.CanBuildLeft(j) && (j.Kind != InnerJoin || !s.hasCommuted(e)) {
 		spec := j.JoinSpec
 		spec.Build = Left
 		c.consider(NewJoin(spec, j.Left, j.Right))

@@ -202,8 +202,8 @@ func (w *skewWalk) rowsOf(m sketched) sketch.Counts {
 		return sketch.Counts{}
 	}
 	w.reached, w.rate = w.reached.With(m.Input), min(w.rate, m.sketch.LowestRate())
-	w.formula = w.formula + w.graph.Rows[m.Input]
-	w.scale = w.scale + joinsize.Log(m.table.scale)
+	w.formula += w.graph.Rows[m.Input]
+	w.scale += joinsize.Log(m.table.scale)
 	var weights []float32
 	for class := range w.classes {
 		members := w.classes[class].members

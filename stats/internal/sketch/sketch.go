@@ -66,8 +66,8 @@ func Of(f *Frequencies, size int, sample *vector.Vector, d sampling.Design) *Ske
 		n, b := float64(count), band(count)
 		values[b] = values[b] + 1
 		rows[b] = rows[b] + n
-		total = total + n
-		k.Collision = k.Collision + n*n
+		total += n
+		k.Collision += n * n
 	}
 	k.Collision /= total * total
 	if f.Distinct > size {
@@ -145,8 +145,8 @@ func (k *Sketch) Weigh(weights []float32) Counts {
 		}
 		byBand[b].unseen += unseen
 		byBand[b].unseenWeight += unseen * weights[row]
-		all.unseen = all.unseen + unseen
-		all.unseenWeight = all.unseenWeight + unseen*weights[row]
+		all.unseen += unseen
+		all.unseenWeight += unseen * weights[row]
 	}
 	const priorRows = 8
 	prior := float32(priorRows / k.design.Rate)

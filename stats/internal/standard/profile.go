@@ -133,7 +133,7 @@ func (e *Estimator) combined(s *algebra.SetOp, index int) profile.Column {
 		p.Span = p.Span.Hull(q.Span)
 		p.Remaining = p.Remaining.Hull(q.Remaining)
 		p.Distinct = min(p.Domain, p.Distinct+q.Distinct)
-		p.TableRows = p.TableRows + q.TableRows
+		p.TableRows += q.TableRows
 	}
 	return p
 }

@@ -1,4 +1,4 @@
-package subplan
+package joingraph
 
 import (
 	"fmt"
@@ -8,22 +8,22 @@ import (
 	"github.com/rellab-db/rellab/stats"
 )
 
-// Graph is a tree of inner joins with its shape forgotten. It never changes.
+// Graph is a tree of inner joins as one n-ary join. It never changes.
 type Graph struct {
-	// Inputs are the relations that are joined, without their filters, and Where is all the conditions.
+	// Inputs are the relations that are joined, without their filters, and Where is all the predicates.
 	stats.InnerJoin
-	// Classes are the sets of columns that the conditions make equal.
+	// Classes are the sets of columns that the predicates make equal.
 	Classes []Class
-	// Predicates are the other conditions.
+	// Predicates are the other predicates.
 	Predicates []Predicate
 
-	// keys has the key of each input, and neighbours the inputs that a condition links it to.
+	// keys has the key of each input, and neighbours the inputs that a predicate links it to.
 	keys       []Key
 	neighbours []stats.InputSet
 	part       func(stats.InputSet) algebra.Rel
 }
 
-// Class is columns that are equal.
+// Class is an equivalence class: columns that equalities make equal.
 type Class struct {
 	Members []Member
 	Inputs  stats.InputSet
@@ -37,7 +37,7 @@ type Member struct {
 	Key Key
 }
 
-// Predicate is a condition on some inputs.
+// Predicate is a conjunct other than an equality of columns, with the inputs that it reads.
 type Predicate struct {
 	Expr   algebra.Expr
 	Inputs stats.InputSet
@@ -68,7 +68,8 @@ func (n *Namer) Graphs(plan algebra.Rel) (graphs []*Graph) {
 	return graphs
 }
 
-// flatten is [stats.Flatten] that also takes the filters off the inputs, and looks through what changes no count.
+// flatten is like [stats.Flatten], but also lifts the filters off the inputs, and looks through operators that keep
+// the cardinality.
 func flatten(inputs ...algebra.Rel) (j stats.InnerJoin) {
 	var add func(algebra.Rel)
 	add = func(r algebra.Rel) {
@@ -88,7 +89,7 @@ func flatten(inputs ...algebra.Rel) (j stats.InnerJoin) {
 				return
 			}
 		case *algebra.Join:
-			if stats.IsJoinTree(r) {
+			if r.Kind == algebra.InnerJoin && !r.IsDependent() {
 				add(r.Left)
 				add(r.Right)
 				j.Where = append(j.Where, r.On...)
@@ -129,7 +130,8 @@ func (n *Namer) Graph(j stats.InnerJoin) *Graph {
 	for _, equal := range classes {
 		var class Class
 		for _, c := range equal {
-			class.Members, class.Inputs = append(class.Members, columns[c.ID]), class.Inputs.With(columns[c.ID].Input)
+			class.Members = append(class.Members, columns[c.ID])
+			class.Inputs = class.Inputs.With(columns[c.ID].Input)
 		}
 		g.Classes = append(g.Classes, class)
 		g.link(class.Inputs)
@@ -137,7 +139,8 @@ func (n *Namer) Graph(j stats.InnerJoin) *Graph {
 	for _, e := range rest {
 		p := Predicate{Expr: e, key: n.expression(e)}
 		algebra.VisitColumns(e, func(c *algebra.Column) {
-			p.Inputs, p.key = p.Inputs.With(columns[c.ID].Input), p.key.mixed(0).Plus(columns[c.ID].Key).mixed(0)
+			p.Inputs = p.Inputs.With(columns[c.ID].Input)
+			p.key = p.key.mixed(0).Plus(columns[c.ID].Key).mixed(0)
 		})
 		g.Predicates = append(g.Predicates, p)
 		g.link(p.Inputs)
@@ -166,9 +169,9 @@ func (g *Graph) Name(input int) string {
 	return fmt.Sprintf("%s#%d", op, input+1)
 }
 
-// Connected returns the sub-plans without a product, those of the fewest inputs first. It leaves
-// out the sizes that would take their number past most, except for the whole join.
-func (g *Graph) Connected(most int) (all []SubPlan) {
+// Connected returns the sub-plans that need no cross product, the smallest first. Once the next size would bring their
+// number past the limit, it skips to the whole join.
+func (g *Graph) Connected(limit int) (all []SubPlan) {
 	var level []stats.InputSet
 	for i := range g.Inputs {
 		level = append(level, stats.SetOfInputs(i))
@@ -181,12 +184,14 @@ func (g *Graph) Connected(most int) (all []SubPlan) {
 				all = append(all, s)
 			}
 			for i := range g.around(set).All() {
-				if grown := set.With(i); !seen[grown] && len(next) <= most {
-					seen[grown], next = true, append(next, grown)
+				if grown := set.With(i); !seen[grown] && len(next) <= limit {
+					seen[grown] = true
+					next = append(next, grown)
 				}
 			}
 		}
-		if level = next; len(all)+len(next) > most && len(next) > 1 {
+		level = next
+		if len(all)+len(next) > limit && len(next) > 1 {
 			level = []stats.InputSet{g.All()}
 		}
 	}
@@ -200,7 +205,7 @@ func (g *Graph) around(set stats.InputSet) (neighbours stats.InputSet) {
 	return neighbours.Minus(set)
 }
 
-// Ask returns an estimator's answers for the sub-plans, asked for as join ordering asks.
+// Ask returns an estimator's answers for the sub-plans. It asks the estimator in the same way as join ordering does.
 func (g *Graph) Ask(e stats.Estimator) func(stats.InputSet) float64 {
 	filtered, joining := make([]algebra.Rel, len(g.Inputs)), g.Where
 	for i, input := range g.Inputs {

@@ -1,4 +1,4 @@
-package generate
+package synthetic
 
 import (
 	"cmp"
@@ -9,19 +9,19 @@ import (
 
 	"github.com/rellab-db/rellab/adapter/memory"
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/benchmarks/subplan"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/vector"
 )
 
-// Fill returns, for each of some tables, one with the same columns and keys and with generated rows.
+// Fill returns a generated copy of each table, with the same columns and keys.
 //
-// It first plants, for each join of a workload, rows that satisfy its conditions and join with each other.
-// It then adds up to rows more to each table. Their join keys are skewed, and their filtered columns
-// often have the values that the workload asks for. The data is no model of any real data.
-func Fill(ctx context.Context, tables []*catalog.Table, joins []*subplan.Graph, rows int, seed uint64) (map[*catalog.Table]*catalog.Table, error) {
-	if rows < 1 || rows > MostRows {
-		return nil, fmt.Errorf("the number of rows to generate must be from 1 to %d", MostRows)
+// For each join of a workload, it first plants rows that satisfy the predicates and join with each other. It then pads
+// each table with up to so many random rows. Their join keys are skewed, and their filtered columns often have the
+// values that the workload asks for. The data does not model any real data.
+func Fill(ctx context.Context, tables []*catalog.Table, joins []*joingraph.Graph, rows int, seed uint64) (map[*catalog.Table]*catalog.Table, error) {
+	if rows < 1 || rows > MaxRows {
+		return nil, fmt.Errorf("the number of rows to generate must be from 1 to %d", MaxRows)
 	}
 	f := &filling{random: rand.New(rand.NewPCG(seed, 2)), drafts: make(map[*catalog.Table]*draft)}
 	for _, table := range tables {
@@ -54,6 +54,9 @@ func Fill(ctx context.Context, tables []*catalog.Table, joins []*subplan.Graph, 
 	return filled, nil
 }
 
+// MaxRows is the limit on the rows of one generated table.
+const MaxRows = 10_000_000
+
 type filling struct {
 	random *rand.Rand
 	drafts map[*catalog.Table]*draft
@@ -63,7 +66,7 @@ type filling struct {
 type draft struct {
 	table   *catalog.Table
 	columns []*draftColumn
-	// planted has the rows that were planted, in which a cell that no condition reads has no type.
+	// planted has the rows that were planted. A cell that no predicate reads is still the zero Value.
 	planted [][]vector.Value
 	// padding is the number of other rows.
 	padding int
@@ -89,7 +92,7 @@ type domain struct {
 	// planted is the highest number in a planted row, and size that in any row with a key.
 	planted, size int
 	order         []int
-	skew          zipf
+	skew          Zipf
 }
 
 func (d *domain) root() *domain {
@@ -105,15 +108,17 @@ func newDraft(table *catalog.Table) *draft {
 		d.columns = append(d.columns, &draftColumn{Column: column, builder: vector.NewBuilder(column.Type)})
 	}
 	for _, key := range table.Keys {
-		if d.taken = append(d.taken, make(map[string]bool)); len(key.Columns) == 1 {
-			d.columns[key.Columns[0]].unique, d.columns[key.Columns[0]].domain = true, new(domain)
+		d.taken = append(d.taken, make(map[string]bool))
+		if len(key.Columns) == 1 {
+			d.columns[key.Columns[0]].unique = true
+			d.columns[key.Columns[0]].domain = new(domain)
 		}
 	}
 	return d
 }
 
 // columnOf returns the column of a draft that a column of a join reads, or nil.
-func (f *filling) columnOf(g *subplan.Graph, c *algebra.Column) *draftColumn {
+func (f *filling) columnOf(g *joingraph.Graph, c *algebra.Column) *draftColumn {
 	for _, input := range g.Inputs {
 		if scan, ok := input.(*algebra.Scan); ok && f.drafts[scan.Table] != nil {
 			if i := slices.Index(scan.Columns, c); i >= 0 {
@@ -124,7 +129,7 @@ func (f *filling) columnOf(g *subplan.Graph, c *algebra.Column) *draftColumn {
 	return nil
 }
 
-func (f *filling) linkDomains(g *subplan.Graph) {
+func (f *filling) linkDomains(g *joingraph.Graph) {
 	for _, class := range g.Classes {
 		shared := new(domain)
 		for _, m := range class.Members {
@@ -137,8 +142,8 @@ func (f *filling) linkDomains(g *subplan.Graph) {
 	}
 }
 
-// reserve settles the size of the padding. A table that refers to others gets the most, and a
-// narrow one that refers to none is taken to be a list of codes.
+// reserve decides the number of padding rows. A table that refers to others gets the most. A narrow table that refers
+// to none is assumed to be a short list of codes.
 func (d *draft) reserve(rows int) {
 	const codeColumns = 3
 	references := 0
@@ -178,7 +183,8 @@ func (d *draft) pad(ctx context.Context, random *rand.Rand) error {
 			return ctx.Err()
 		}
 		cells := row
-		if copy(row, blank); place < len(d.planted) {
+		copy(row, blank)
+		if place < len(d.planted) {
 			cells = d.planted[place]
 		} else if !d.complete(random, row) {
 			continue
@@ -213,7 +219,7 @@ func (d *draft) complete(random *rand.Rand, row []vector.Value) bool {
 }
 
 func (c *draftColumn) draw(random *rand.Rand, rows int) vector.Value {
-	const wantedShare, nullShare, skew, otherValues = 0.3, 0.1, 0.4, 2000
+	const wantedFraction, nullFraction, skew, otherValues = 0.3, 0.1, 0.4, 2000
 	switch {
 	case c.unique:
 		c.next++
@@ -222,12 +228,12 @@ func (c *draftColumn) draw(random *rand.Rand, rows int) vector.Value {
 		root := c.domain.root()
 		if root.order == nil {
 			root.size = cmp.Or(root.size, root.planted+rows/2+1)
-			root.order, root.skew = random.Perm(root.size), newZipf(root.size, skew)
+			root.order, root.skew = random.Perm(root.size), NewZipf(root.size, skew)
 		}
-		return numbered(c.Type, 1+root.order[root.skew.at(random.Float64())])
-	case len(c.wanted) > 0 && random.Float64() < wantedShare:
+		return numbered(c.Type, 1+root.order[root.skew.At(random.Float64())])
+	case len(c.wanted) > 0 && random.Float64() < wantedFraction:
 		return c.wanted[random.IntN(len(c.wanted))]
-	case !c.NotNull && random.Float64() < nullShare:
+	case !c.NotNull && random.Float64() < nullFraction:
 		return vector.NullOf(c.Type)
 	}
 	return numbered(c.Type, 1+random.IntN(otherValues))

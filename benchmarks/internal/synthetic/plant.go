@@ -1,4 +1,4 @@
-package generate
+package synthetic
 
 import (
 	"slices"
@@ -7,15 +7,15 @@ import (
 	"time"
 
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/benchmarks/subplan"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
 	"github.com/rellab-db/rellab/vector"
 )
 
-// plant adds one row for each table of a join, such that they make a row of the join if a search finds such values.
-func (f *filling) plant(g *subplan.Graph) {
-	// One column stands for its class in the conditions, so that they hold of one value.
+// plant adds one row to each table of a join. If the search finds values that satisfy the predicates, these rows join.
+func (f *filling) plant(g *joingraph.Graph) {
+	// Each class is replaced by one of its columns, so that all its predicates constrain the same value.
 	standIn := make(algebra.Replacements)
 	for _, class := range g.Classes {
 		for _, m := range class.Members {
@@ -27,7 +27,7 @@ func (f *filling) plant(g *subplan.Graph) {
 		where = append(where, standIn.In(p.Expr))
 	}
 	values := make(map[algebra.Expr]vector.Value)
-	for _, linked := range linkedConditions(where) {
+	for _, linked := range linkedPredicates(where) {
 		f.solve(g, linked, values)
 	}
 	for _, input := range g.Inputs {
@@ -57,8 +57,8 @@ func (f *filling) plant(g *subplan.Graph) {
 	}
 }
 
-// linkedConditions groups the conjuncts that have columns in common. Each group can be solved by itself.
-func linkedConditions(where algebra.Conjuncts) (groups []algebra.Conjuncts) {
+// linkedPredicates groups the conjuncts that have columns in common. Each group can be solved by itself.
+func linkedPredicates(where algebra.Conjuncts) (groups []algebra.Conjuncts) {
 	for _, e := range where {
 		var merged algebra.Conjuncts
 		groups = slices.DeleteFunc(groups, func(group algebra.Conjuncts) bool {
@@ -73,8 +73,9 @@ func linkedConditions(where algebra.Conjuncts) (groups []algebra.Conjuncts) {
 	return groups
 }
 
-// solve tries rows of values that are made from the constants in where, and adds one for which it holds to solution.
-func (f *filling) solve(g *subplan.Graph, where algebra.Conjuncts, solution map[algebra.Expr]vector.Value) {
+// solve tries rows of values that are derived from the constants in where, and adds the first that satisfies it to
+// solution.
+func (f *filling) solve(g *joingraph.Graph, where algebra.Conjuncts, solution map[algebra.Expr]vector.Value) {
 	var columns []*algebra.Column
 	for _, input := range g.Inputs {
 		columns = append(columns, where.Cols().Pick(input.Props().Output)...)

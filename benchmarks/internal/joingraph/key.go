@@ -1,4 +1,4 @@
-package subplan
+package joingraph
 
 import (
 	"context"
@@ -21,10 +21,10 @@ func KeyOf(text string) Key { return keyFrom(xxh3.HashString128(text)) }
 
 func keyFrom(hash xxh3.Uint128) Key { return Key{hash.Hi, hash.Lo} }
 
-// Plus returns the key of two things in no order.
+// Plus combines two keys. It is commutative and associative, so a sum identifies a set.
 func (k Key) Plus(other Key) Key { return Key{k[0] + other[0], k[1] + other[1]} }
 
-// mixed returns a key that has no relation to k under Plus.
+// mixed hashes a key again, so that a sum that contains it cannot be confused with one that contains its parts.
 func (k Key) mixed(seed uint64) Key {
 	var bytes [16]byte
 	binary.LittleEndian.PutUint64(bytes[:], k[0])
@@ -50,7 +50,8 @@ func (n *Namer) Fingerprint(ctx context.Context, table *catalog.Table) (_ Key, e
 	var request catalog.Request
 	hashes := make([]*xxh3.Hasher, len(table.Columns))
 	for i := range table.Columns {
-		request.Columns, hashes[i] = append(request.Columns, i), xxh3.New()
+		request.Columns = append(request.Columns, i)
+		hashes[i] = xxh3.New()
 	}
 	reader, err := table.Source.Open(ctx, request)
 	if err != nil {
@@ -85,7 +86,8 @@ func (n *Namer) Forget() { n.inputs, n.expressions = nil, nil }
 func remember[K comparable](known *map[K]Key, thing K, compute func() Key) Key {
 	key, ok := (*known)[thing]
 	if !ok {
-		if key = compute(); *known == nil {
+		key = compute()
+		if *known == nil {
 			*known = make(map[K]Key)
 		}
 		(*known)[thing] = key

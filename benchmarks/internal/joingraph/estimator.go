@@ -1,15 +1,16 @@
-package subplan
+package joingraph
 
 import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/stats"
 )
 
-// Func gives the rows of a connected sub-plan, or reports that it does not know them.
+// Func gives the cardinality of a connected sub-plan, or reports that it does not know them.
 type Func func(SubPlan) (rows float64, known bool)
 
-// NewEstimator returns the estimator that asks rows about sub-plans, multiplies its answers for a product, and
-// asks fallback where it has none. An operator that is no inner join is asked about as a sub-plan of one input.
+// NewEstimator returns an estimator that asks rows about each connected sub-plan, and asks fallback where rows has no
+// answer. For a cross product it multiplies the answers. An operator other than an inner join is a sub-plan of one
+// input.
 func NewEstimator(namer *Namer, rows Func, fallback stats.Estimator) stats.JoinEstimator {
 	return &estimator{namer, rows, fallback, make(map[algebra.Rel]float64)}
 }

@@ -1,13 +1,13 @@
-package subplan_test
+package joingraph_test
 
 import (
 	"testing"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/benchmarks/subplan"
+	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 )
 
-func graphOf(t *testing.T, where string) *subplan.Graph {
+func graphOf(t *testing.T, where string) *joingraph.Graph {
 	t.Helper()
 	db, _ := rellab.Open()
 	if _, err := db.Exec(t.Context(), "CREATE TABLE t (a INTEGER, b INTEGER, c INTEGER)"); err != nil {
@@ -17,7 +17,7 @@ func graphOf(t *testing.T, where string) *subplan.Graph {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return new(subplan.Namer).Graphs(plan)[0]
+	return new(joingraph.Namer).Graphs(plan)[0]
 }
 
 func TestConnected(t *testing.T) {
