@@ -37,6 +37,14 @@ func open(t *testing.T) *rellab.DB {
 	return db
 }
 
+// skipIfShort leaves out a test that is too slow for the race detector. The operators' own tests spill on several threads too.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+}
+
 func planOf(t *testing.T, db *rellab.DB, query string) algebra.Rel {
 	t.Helper()
 	plan, err := db.SQL(query).Build()
@@ -105,6 +113,7 @@ func requireSpilling(t *testing.T, plan algebra.Rel) {
 }
 
 func TestSpillingKeepsTheRows(t *testing.T) {
+	skipIfShort(t)
 	folder := t.TempDir()
 	t.Setenv("TMPDIR", folder)
 	db, memory := open(t), &vecexec.Memory{Limit: smallLimit}
@@ -127,6 +136,7 @@ func TestSpillingKeepsTheRows(t *testing.T) {
 }
 
 func TestJoinsOfEachKindOnEitherSideAndOnDisk(t *testing.T) {
+	skipIfShort(t)
 	t.Setenv("TMPDIR", t.TempDir())
 	db := open(t)
 	for _, on := range []string{"r.k = s.k", "r.t = s.t AND r.id < s.id", "r.id BETWEEN s.k AND s.k + 1", "(r.id = s.k OR r.id = s.id)"} {
@@ -271,6 +281,7 @@ func TestALimitStopsDistinct(t *testing.T) {
 }
 
 func TestManyGroupsAreMergedByPartition(t *testing.T) {
+	skipIfShort(t)
 	db := open(t)
 	const groups = "SELECT count(*), sum(n), max(n), sum(total), count(DISTINCT k) FROM (SELECT %s AS k, count(*) AS n, sum(i) AS total " +
 		"FROM (SELECT 10 * (id - 1) + j AS i FROM r, generate_series(0, 9) g(j)) g GROUP BY 1) x"

@@ -11,6 +11,7 @@ import (
 
 // TestFramesAgreeWithGroups holds each aggregate over a frame against the same over a join that lists the frame's rows.
 func TestFramesAgreeWithGroups(t *testing.T) {
+	skipIfShort(t)
 	db := open(t)
 	_, err := db.Exec(t.Context(), `CREATE TABLE w AS SELECT id, id / 4 AS peer, CASE WHEN id > 40 THEN 0 ELSE id / 14 END + 100 * CAST(id > 40 AS INTEGER) AS p,
 		k % 23 AS few, k, nullif(substr(t, 1, 7), 'text 31') AS t, nullif(x, 5) AS x FROM r WHERE id <= 330`)

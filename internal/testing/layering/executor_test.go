@@ -10,4 +10,5 @@ var executorLayers = [][]string{
 	{"spill"},
 	{"join", "aggregation", "sorting", "window"},
 	{"stream"},
+	{"exectest"},
 }

@@ -23,7 +23,7 @@ type aggregation struct {
 	algebra.AggregateSpec
 	// reads is the columns that it needs of its input.
 	reads []*algebra.Column
-	// enough, if it is not 0, is how many groups are enough. It is set only if there are no calls, which would need
+	// groupLimit, if it is not 0, is how many groups are enough. It is set only if there are no calls, which would need
 	// all rows.
 	groupLimit int64
 	// emit pushes some of the results.

@@ -13,8 +13,8 @@ func (e *Executor) CacheBuildSides() (done func()) {
 	return func() { e.builds = outer }
 }
 
-// isRepeatable reports whether a plan has the same rows in every round of a recursion.
-func isRepeatable(r algebra.Rel) bool {
+// isLoopInvariant reports whether a plan has the same rows in every round of a recursion.
+func isLoopInvariant(r algebra.Rel) bool {
 	return r.Props().IsClosed() && !r.Props().Traits.Has(function.Volatile)
 }
 

@@ -57,7 +57,7 @@ func (e *Executor) Run(r *algebra.Join, d pipeline.Demand, out pipeline.Output) 
 		if r.Method == algebra.MergeJoin {
 			buffer.ForbidSpilling() // Partitions would lose the order.
 		}
-		kept := e.builds != nil && isRepeatable(input)
+		kept := e.builds != nil && isLoopInvariant(input)
 		if kept {
 			filters = nil
 		}
@@ -115,7 +115,7 @@ func (e *Executor) buildSideOf(j *algebra.Join) algebra.Side {
 	switch {
 	case markMayBeNull(j) || j.Method == algebra.MergeJoin:
 		return algebra.Right
-	case e.builds != nil && j.Kind == algebra.InnerJoin && !isRepeatable(j.Input(j.Build)) && isRepeatable(j.Input(j.Build.Other())):
+	case e.builds != nil && j.Kind == algebra.InnerJoin && !isLoopInvariant(j.Input(j.Build)) && isLoopInvariant(j.Input(j.Build.Other())):
 		return j.Build.Other()
 	}
 	return j.Build

@@ -8,7 +8,7 @@ import (
 )
 
 // Runtime is what all operators of one query share: its threads, its memory and the size of its batches.
-// Operators can only read it.
+// The executor sets it up, and operators only read it.
 type Runtime struct {
 	team    parallel.Team
 	memory  *memory.Pool

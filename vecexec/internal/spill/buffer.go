@@ -21,7 +21,7 @@ type Buffer struct {
 	// rows is nil if the rows were spilled to blocks.
 	rows   *pipeline.Relation
 	blocks Blocks
-	file   *File
+	file   *tempFile
 }
 
 // NewBuffer returns an empty buffer for an operator, which will need perRow bytes for each row besides the row itself.
@@ -85,7 +85,7 @@ func (buf *Buffer) WithLoaded(b Blocks, use func(*pipeline.Relation) error) erro
 }
 
 func (m *Manager) bufferOn(account *memory.Account, columns []*algebra.Column, perRow int) *Buffer {
-	return &Buffer{Account: account, manager: m, columns: columns, overhead: perRow, file: NewFile(pipeline.Types(columns))}
+	return &Buffer{Account: account, manager: m, columns: columns, overhead: perRow, file: newTempFile(pipeline.Types(columns))}
 }
 
 // ForbidSpilling makes it an error if the rows do not fit in memory.

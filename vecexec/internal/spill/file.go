@@ -9,11 +9,11 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// File holds chunks with columns of some types. It is safe for concurrent use.
+// tempFile holds chunks with columns of some types. It is safe for concurrent use.
 //
 // It is made in os.TempDir at the first write, readable by its owner alone, and where the
 // system allows it is unlinked at once, so that not even a killed process leaves it behind.
-type File struct {
+type tempFile struct {
 	types   []vector.Type
 	create  sync.Once
 	file    *os.File
@@ -24,18 +24,18 @@ type File struct {
 
 // Block is a chunk in a file.
 type Block struct {
-	file       *File
+	file       *tempFile
 	offset     int64
 	Rows, Size int
 }
 
-// NewFile returns an empty file.
-func NewFile(types []vector.Type) *File {
-	return &File{types: types, buffers: sync.Pool{New: func() any { return new([]byte) }}}
+// newTempFile returns an empty file.
+func newTempFile(types []vector.Type) *tempFile {
+	return &tempFile{types: types, buffers: sync.Pool{New: func() any { return new([]byte) }}}
 }
 
 // Write adds a chunk.
-func (f *File) Write(chunk *vector.Chunk) (Block, error) {
+func (f *tempFile) Write(chunk *vector.Chunk) (Block, error) {
 	f.create.Do(func() {
 		if f.file, f.err = os.CreateTemp("", "rellab-spill-"); f.err == nil {
 			_ = os.Remove(f.file.Name()) // where this fails, Close does it
@@ -72,7 +72,7 @@ func (b Block) Read() (*vector.Chunk, error) {
 }
 
 // Close removes the file.
-func (f *File) Close() {
+func (f *tempFile) Close() {
 	if f.file != nil {
 		_ = f.file.Close() // nothing in it is needed any more
 		_ = os.Remove(f.file.Name())

@@ -51,7 +51,7 @@ func (m *Manager) blockSize(filling int) int {
 // skew.
 func (m *Manager) PartitionsFor(bytes int) int { return min(3*bytes/(2*m.Quota())+1, 1<<10) }
 
-func (m *Manager) writeBlocks(file *File, chunk *vector.Chunk, rowsEach int) (written Blocks, _ error) {
+func (m *Manager) writeBlocks(file *tempFile, chunk *vector.Chunk, rowsEach int) (written Blocks, _ error) {
 	for from := 0; from < chunk.Len; from += max(rowsEach, 1) {
 		block, err := file.Write(pipeline.Slice(chunk, from, min(chunk.Len, from+max(rowsEach, 1))))
 		if err == nil {

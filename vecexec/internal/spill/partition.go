@@ -66,7 +66,7 @@ func (buf *Buffer) Repartition(key []algebra.Expr, n int) ([]Blocks, error) {
 	}
 	before := buf.file
 	defer before.Close()
-	buf.file = NewFile(pipeline.Types(buf.columns))
+	buf.file = newTempFile(pipeline.Types(buf.columns))
 	lists, err := buf.Partition(key, n, func(out pipeline.Output) error {
 		return buf.manager.ScanBlocks(buf.columns, buf.blocks, pipeline.Demand{Cols: algebra.SetOf(buf.columns...)}, out)
 	})

@@ -17,9 +17,9 @@ type Config struct {
 	LargestTable int
 	// Profiled is set if rows are counted, in which case the plan is run as it stands.
 	Profiled bool
-	// late, if set, is given the rows that come too late.
+	// Late, if set, is given the rows that come too late.
 	Late func(*catalog.Table, *vector.Chunk) error
-	// optimize, if set, rewrites a stateless segment that has a dependent join.
+	// Optimize, if set, rewrites a route that has a dependent join.
 	Optimize func(algebra.Rel) (algebra.Rel, error)
 }
 

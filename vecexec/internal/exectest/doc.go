@@ -1,0 +1,2 @@
+// Package exectest lets a test run one operator without the executor, on tables of integers.
+package exectest
