@@ -1,0 +1,1 @@
+SET cost_weights = '{"Scan":0.19,"Read":11.067,"Expr":0.52,"Build":54.625,"Cell":1.859,"Probe":0.491,"ProbeLarge":2.743,"RuntimeFilter":0.3,"Pair":5.871,"Merge":29.624,"Search":8.956,"Group":1.787,"GroupLarge":63.685,"GroupSorted":19.472,"Key":0.863,"TextKey":0.61,"Call":0.831,"Sort":111.251,"Top":4.253}';
