@@ -102,6 +102,8 @@ func (p *Pool) ApplyProcessLimits() {
 const (
 	allObjects  = "/memory/classes/heap/objects:bytes"
 	liveObjects = "/gc/heap/live:bytes"
+	// scannedObjects are those with pointers, which a collection must read. Tables have none.
+	scannedObjects = "/gc/scan/heap:bytes"
 )
 
 // runtimeBytes returns one of the Go runtime's measures of memory.
@@ -113,12 +115,13 @@ func runtimeBytes(name string) int64 {
 
 // NoteAllocation records that some bytes were allocated, and runs the garbage collector once garbage exceeds half of
 // the limit. Left alone, the collector waits until the heap has doubled, which beside large tables is far more than
-// the limit.
+// the limit. In a program that holds many pointers of its own a collection is slow, so it must then also free enough
+// to be worth that time.
 func (p *Pool) NoteAllocation(bytes int) {
 	if traffic := p.usage.allocated.Add(int64(bytes)); !p.Exceeds(traffic, 64) || !p.usage.allocated.CompareAndSwap(traffic, 0) {
 		return
 	}
-	if p.Exceeds(runtimeBytes(allObjects)-runtimeBytes(liveObjects), 2) {
+	if garbage := runtimeBytes(allObjects) - runtimeBytes(liveObjects); p.Exceeds(garbage, 2) && garbage > runtimeBytes(scannedObjects)/2 {
 		runtime.GC()
 	}
 }
