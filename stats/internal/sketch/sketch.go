@@ -38,8 +38,12 @@ const (
 	bands       = 33
 )
 
-// The memory of an entry, and of the link from one sampled row to its entry.
-const EntryBytes, LinkBytes = 8, 2
+const (
+	// EntryBytes is the memory that one entry takes.
+	EntryBytes = 8
+	// LinkBytes is the memory that the link from one sampled row to its entry takes.
+	LinkBytes = 2
+)
 
 // Bytes returns the memory that the sketch takes.
 func (k *Sketch) Bytes() int { return EntryBytes*len(k.entries) + LinkBytes*len(k.slots) }
