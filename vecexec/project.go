@@ -47,7 +47,8 @@ func (e *executor) extending(items []algebra.Item) pipeline.Stage {
 			if origin, ok := item.Expr.(*algebra.Column); ok {
 				extended.Alias(item.Col, origin)
 			} else {
-				exprs, columns = append(exprs, item.Expr), append(columns, extended.Add(item.Col, nil))
+				exprs = append(exprs, item.Expr)
+				columns = append(columns, extended.Add(item.Col, nil))
 			}
 		}
 		list, pass := in.CompileList(exprs), next(w, extended)

@@ -52,7 +52,8 @@ func counted(s *algebra.SetOp) (algebra.Rel, error) {
 		if s.Kind == algebra.Except {
 			op = function.OpEq
 		}
-		return algebra.NewFilter(counts, algebra.Conjuncts{algebra.Compare(function.OpGt, left, number(0)), algebra.Compare(op, right, number(0))}), nil
+		where := algebra.Conjuncts{algebra.Compare(function.OpGt, left, number(0)), algebra.Compare(op, right, number(0))}
+		return algebra.NewFilter(counts, where), nil
 	}
 	times := algebra.If(algebra.Compare(function.OpLt, left, right), left, right)
 	if s.Kind == algebra.Except {

@@ -112,9 +112,6 @@ func (f *Filter) AddOptional(test Test, cost, selectivity float64) {
 	f.reorder()
 }
 
-// IsEmpty reports whether the filter has no tests.
-func (f *Filter) IsEmpty() bool { return len(f.steps) == 0 }
-
 // Select returns the selection vector of the rows for which the predicate is true. It is valid until the next call.
 func (f *Filter) Select() ([]int32, error) { return f.SelectAmong(vector.AllRows(f.batch.Len)) }
 

@@ -24,7 +24,8 @@ func (p *branchMerger) reset() { p.patches, p.rows = p.patches[:0], p.rows[:0] }
 // add adds a plain vector with the values of some rows, which are in ascending order. Both must stay valid until
 // vector is called.
 func (p *branchMerger) add(patch *vector.Vector, rows []int32) {
-	p.patches, p.rows = append(p.patches, patch), append(p.rows, rows)
+	p.patches = append(p.patches, patch)
+	p.rows = append(p.rows, rows)
 }
 
 // evaluate adds the patch that a branch gives for rows, if there are any.

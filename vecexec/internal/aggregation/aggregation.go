@@ -73,8 +73,9 @@ func (a *aggregation) isInputSorted(input algebra.Rel, resident func(*algebra.Sc
 	if filter, ok := input.(*algebra.Filter); ok {
 		input = filter.Input
 	}
+	mayKeepRows := func(call algebra.AggregateCall) bool { return call.Fn.Kind == function.OtherAggregate || call.Distinct }
 	scan, ok := input.(*algebra.Scan)
-	if !ok || len(a.Keys) != 1 || a.Sets != nil || slices.ContainsFunc(a.Calls, func(call algebra.AggregateCall) bool { return call.Fn.Kind == function.OtherAggregate || call.Distinct }) {
+	if !ok || len(a.Keys) != 1 || a.Sets != nil || slices.ContainsFunc(a.Calls, mayKeepRows) {
 		return false
 	}
 	table := resident(scan)

@@ -30,7 +30,8 @@ func (a *aggregation) groupingSets(finest []*grouping.Groups) error {
 		}
 		if !set.Equal(from.set) {
 			own := &level{set: set}
-			from.coarser, levels = append(from.coarser, own), append(levels, own)
+			from.coarser = append(from.coarser, own)
+			levels = append(levels, own)
 			from = own
 		}
 		from.indexes = append(from.indexes, int(index))

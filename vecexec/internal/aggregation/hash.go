@@ -39,8 +39,11 @@ const stateCopies = 4
 // accumulate pre-aggregates the rows that produce pushes, and returns each worker's groups. Once those fill the
 // memory, or reduce the rows too little, all further rows go to overflow as they are. If overflow is nil, running out
 // of memory is an error.
-func (a *aggregation) accumulate(keys []*algebra.Column, state *memory.Account, overflow *spill.Buffer, produce func(pipeline.Output) error) ([]*grouping.Groups, error) {
-	parts, sizes, rows := make([]*grouping.Groups, a.runtime.Team().Threads), make([]int, a.runtime.Team().Threads), make([]int, a.runtime.Team().Threads)
+func (a *aggregation) accumulate(
+	keys []*algebra.Column, state *memory.Account, overflow *spill.Buffer, produce func(pipeline.Output) error,
+) ([]*grouping.Groups, error) {
+	threads := a.runtime.Team().Threads
+	parts, sizes, rows := make([]*grouping.Groups, threads), make([]int, threads), make([]int, threads)
 	var full atomic.Bool
 	var collector *spill.Collector
 	if overflow != nil && len(keys) > 0 {

@@ -114,7 +114,8 @@ func (a *aggregation) emitSortedRuns(runs []*sortedRun) error {
 			continue
 		}
 		before := runs[i-1]
-		before.continues = slices.EqualFunc(before.last, chunks[i].Columns, func(last vector.Value, v *vector.Vector) bool { return v.Value(0).Compare(last) == 0 })
+		startsWith := func(last vector.Value, v *vector.Vector) bool { return v.Value(0).Compare(last) == 0 }
+		before.continues = slices.EqualFunc(before.last, chunks[i].Columns, startsWith)
 		for j := 0; before.continues && j < len(a.Calls); j++ {
 			if err := s.accumulators[j].Merge([]int32{0}, before.accumulators[j], []int32{int32(before.keys.Len() - 1)}); err != nil {
 				return err

@@ -15,7 +15,8 @@ type segmentTree struct {
 type links struct{ nodes, groups []int32 }
 
 func (l *links) add(node, group int32) {
-	l.nodes, l.groups = append(l.nodes, node), append(l.groups, group)
+	l.nodes = append(l.nodes, node)
+	l.groups = append(l.groups, group)
 }
 
 // split removes the first and the last node from each span, unless their siblings are in the span too. What remains
@@ -32,7 +33,8 @@ func split(spans []function.Rows, groups []int32) (first, last links, inner []fu
 			last.add(span.To, groups[i])
 		}
 		if span.From < span.To {
-			inner, innerGroups = append(inner, function.Rows{From: span.From / 2, To: span.To / 2}), append(innerGroups, groups[i])
+			inner = append(inner, function.Rows{From: span.From / 2, To: span.To / 2})
+			innerGroups = append(innerGroups, groups[i])
 		}
 	}
 	return first, last, inner, innerGroups

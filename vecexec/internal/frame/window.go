@@ -14,7 +14,9 @@ import (
 // Compute returns the value of each call for each row of a batch, which has whole partitions
 // in window order. newBatch returns one for a thread, and starts marks the first row of each partition.
 // require is told of results that may outgrow the rows, and may refuse them.
-func Compute(team parallel.Team, spec algebra.WindowSpec, newBatch func() *eval.Batch, starts []bool, require func(bytes int) error) ([]*vector.Vector, error) {
+func Compute(
+	team parallel.Team, spec algebra.WindowSpec, newBatch func() *eval.Batch, starts []bool, require func(bytes int) error,
+) ([]*vector.Vector, error) {
 	partitions := runsOf(starts)
 	peers := sync.OnceValues(func() ([]function.Rows, error) {
 		batch, changes := newBatch(), slices.Clone(starts)

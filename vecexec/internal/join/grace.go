@@ -40,7 +40,8 @@ func partitionKey(r *algebra.Join) (key [2][]algebra.Expr) {
 	}
 	for _, conjunct := range algebra.ConjunctsOf(condition...) {
 		if equality, ok := algebra.AsEquality(conjunct, r.Left.Props().Cols, r.Right.Props().Cols); ok {
-			key[algebra.Left], key[algebra.Right] = append(key[algebra.Left], orNull(equality.Left)), append(key[algebra.Right], orNull(equality.Right))
+			key[algebra.Left] = append(key[algebra.Left], orNull(equality.Left))
+			key[algebra.Right] = append(key[algebra.Right], orNull(equality.Right))
 		}
 	}
 	return key
@@ -49,7 +50,9 @@ func partitionKey(r *algebra.Join) (key [2][]algebra.Expr) {
 // joinPartition builds on the smaller side. If even that is too large, because of skew or because there is no key, it
 // builds on one slice at a time and reads the probe side again for each. The sliced side must be the preserved one, so
 // a full join cannot be sliced.
-func (e *Executor) joinPartition(r *algebra.Join, sides [2]*spill.Buffer, lists [2]spill.Blocks, cols algebra.ColSet, out pipeline.Output) error {
+func (e *Executor) joinPartition(
+	r *algebra.Join, sides [2]*spill.Buffer, lists [2]spill.Blocks, cols algebra.ColSet, out pipeline.Output,
+) error {
 	perRow, room := sides[0].Overhead(), e.Spills.Quota()
 	build := algebra.Right
 	if !markMayBeNull(r) && lists[algebra.Left].Bytes(perRow) < lists[algebra.Right].Bytes(perRow) {

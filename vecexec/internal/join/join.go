@@ -90,7 +90,9 @@ func (e *Executor) newHashJoin(r *algebra.Join, build algebra.Side) *hashJoin {
 
 // probeWith pushes the join's rows. produce must push the probe side to the output that it is given, and may apply the
 // runtime filters.
-func (j *hashJoin) probeWith(cols algebra.ColSet, out pipeline.Output, produce func([]pipeline.RuntimeFilter, pipeline.Output) error) error {
+func (j *hashJoin) probeWith(
+	cols algebra.ColSet, out pipeline.Output, produce func([]pipeline.RuntimeFilter, pipeline.Output) error,
+) error {
 	var filters []pipeline.RuntimeFilter
 	if !j.Kind.Preserves(j.probe) && !j.profiled {
 		if j.rows.Len == 0 {
@@ -172,7 +174,8 @@ func (j *hashJoin) unknownConditions() []algebra.Conjuncts {
 		if a == nil {
 			return []algebra.Conjuncts{{unknown}}
 		}
-		left, right = append(left, algebra.IsNull(algebra.Try(a))), append(right, algebra.IsNull(algebra.Try(b)))
+		left = append(left, algebra.IsNull(algebra.Try(a)))
+		right = append(right, algebra.IsNull(algebra.Try(b)))
 	}
 	return []algebra.Conjuncts{{algebra.Or(right...), unknown}, {algebra.Or(left...), unknown}}
 }

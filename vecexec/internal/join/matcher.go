@@ -40,7 +40,9 @@ type Matcher struct {
 }
 
 // NewMatcher returns a matcher whose build side is rows. largest is as in [Executor].
-func NewMatcher(runtime *pipeline.Runtime, largest int, rows *pipeline.Relation, probeCols algebra.ColSet, condition algebra.Conjuncts) *Matcher {
+func NewMatcher(
+	runtime *pipeline.Runtime, largest int, rows *pipeline.Relation, probeCols algebra.ColSet, condition algebra.Conjuncts,
+) *Matcher {
 	m := classifyConjuncts(runtime, largest, rows, probeCols, condition, true)
 	if slices.ContainsFunc(m.keys, func(key algebra.Equality) bool { return (key.Left.Traits() | key.Right.Traits()).Has(function.Fails) }) {
 		m.fallback = classifyConjuncts(runtime, largest, rows, probeCols, condition, false)
@@ -48,7 +50,9 @@ func NewMatcher(runtime *pipeline.Runtime, largest int, rows *pipeline.Relation,
 	return m
 }
 
-func classifyConjuncts(runtime *pipeline.Runtime, largest int, rows *pipeline.Relation, probeCols algebra.ColSet, condition algebra.Conjuncts, keysMayFail bool) *Matcher {
+func classifyConjuncts(
+	runtime *pipeline.Runtime, largest int, rows *pipeline.Relation, probeCols algebra.ColSet, condition algebra.Conjuncts, keysMayFail bool,
+) *Matcher {
 	m := &Matcher{runtime: runtime, largestTable: largest, rows: rows}
 	buildCols := algebra.SetOf(rows.Schema...)
 	for _, conjunct := range algebra.ConjunctsOf(condition...) {

@@ -45,7 +45,8 @@ func (m *Matcher) findBounds() (r rangeSearch) {
 		}
 		for i, op := range [...]function.Op{call.Fn.Op, call.Fn.Op.Flipped()} {
 			b := &bound{build: call.Args[i], probe: call.Args[1-i]}
-			if !b.build.Cols().SubsetOf(buildCols) || b.probe.Cols().Intersects(buildCols) || !algebra.IsRangeSearchable(b.build.Type()) || !algebra.IsRangeSearchable(b.probe.Type()) {
+			if !b.build.Cols().SubsetOf(buildCols) || b.probe.Cols().Intersects(buildCols) ||
+				!algebra.IsRangeSearchable(b.build.Type()) || !algebra.IsRangeSearchable(b.probe.Type()) {
 				continue
 			}
 			own, other := &r.upper, r.lower
@@ -142,7 +143,10 @@ func (m *Matcher) sortForBounds(team parallel.Team, count int) error {
 			words[row] = b.prefixAt(values, int32(row), unknown)
 		}
 		if !sorted {
-			keys := []order.Key{{Values: vector.Wrap(vector.Integer, vector.Int32s, x.Numbers)}, {Values: vector.Wrap(vector.BigInt, vector.Ints, words)}}
+			keys := []order.Key{
+				{Values: vector.Wrap(vector.Integer, vector.Int32s, x.Numbers)},
+				{Values: vector.Wrap(vector.BigInt, vector.Ints, words)},
+			}
 			rows, err := order.Sort(team, keys, count)
 			if err != nil {
 				return err

@@ -55,7 +55,8 @@ func (f *Finder) merge(columns []*vector.Vector, n int) (rows, numbers []int32) 
 			at++
 		}
 		if at < count && bytes.Equal(s.key(at), key) && s.matches(columns, row) {
-			rows, numbers = append(rows, int32(row)), append(numbers, int32(at))
+			rows = append(rows, int32(row))
+			numbers = append(numbers, int32(at))
 		}
 	}
 	return rows, numbers

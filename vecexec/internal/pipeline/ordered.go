@@ -26,7 +26,8 @@ func (rt *Runtime) RunInOrder(inputs Runner, r algebra.Rel, columns []*algebra.C
 			return s.put(w.Morsel, chunk, bytes)
 		}
 	}, s.end)
-	if long := slices.DeleteFunc(slices.Clone(columns), func(c *algebra.Column) bool { return !c.Type().IsBytes() && !c.Type().IsNested() }); len(long) > 0 {
+	hasFixedWidth := func(c *algebra.Column) bool { return !c.Type().IsBytes() && !c.Type().IsNested() }
+	if long := slices.DeleteFunc(slices.Clone(columns), hasFixedWidth); len(long) > 0 {
 		out = out.After(rt.splitLargeValues(long))
 	}
 	return inputs.Run(r, Demand{Cols: algebra.SetOf(columns...)}, out)

@@ -80,7 +80,8 @@ func (r *Relation) SortKeys(keys []algebra.SortKey) []order.Key {
 
 // AddColumn appends a column.
 func (r *Relation) AddColumn(c *algebra.Column, values *vector.Vector) {
-	r.Schema, r.Columns = append(r.Schema, c), append(r.Columns, values)
+	r.Schema = append(r.Schema, c)
+	r.Columns = append(r.Columns, values)
 }
 
 // PlainColumns returns the vectors of some columns in their plain layouts.

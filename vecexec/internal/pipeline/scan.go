@@ -214,7 +214,9 @@ func CheckSource(table *catalog.Table, positions []int, chunk *vector.Chunk) err
 }
 
 // ScanParts pushes rows that are read part by part, each part as one morsel. read passes the chunks of a part to emit.
-func (rt *Runtime) ScanParts(columns []*algebra.Column, parts int, read func(part int, emit func(*vector.Chunk) error) error, d Demand, out Output) error {
+func (rt *Runtime) ScanParts(
+	columns []*algebra.Column, parts int, read func(part int, emit func(*vector.Chunk) error) error, d Demand, out Output,
+) error {
 	zones := zoneTests(columns, nil, d.Where)
 	return rt.Drive(parts, out, func(w *Worker) func(int) error {
 		scanner := rt.newScanner(w, columns, nil, zones, d, out)

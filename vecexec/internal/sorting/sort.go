@@ -48,7 +48,8 @@ func (e Executor) sortRows(s *algebra.Sort, end int64, d pipeline.Demand, emit s
 	keys, buffer := s.Keys, e.Spills.NewBuffer("a sort", d.Cols.Pick(s.Props().Output), bytesPerRow)
 	defer buffer.Close()
 	var rows *pipeline.Relation
-	if end <= maxTopRows && !e.Runtime.HasSmallBatches() && !e.Runtime.Memory().Exceeds(end*int64(e.Runtime.Team().Threads*(len(buffer.Columns())+2)*64), 4) {
+	bytesPerRank := int64(e.Runtime.Team().Threads * (len(buffer.Columns()) + 2) * 64) // for the candidates of all workers
+	if end <= maxTopRows && !e.Runtime.HasSmallBatches() && !e.Runtime.Memory().Exceeds(end*bytesPerRank, 4) {
 		rows, keys, err = e.topCandidates(s, int(end), d)
 	} else {
 		err = buffer.Fill(e.Inputs, s.Input, d.Filters)

@@ -92,7 +92,9 @@ func (m *Manager) bufferOn(account *memory.Account, columns []*algebra.Column, p
 func (buf *Buffer) ForbidSpilling() { buf.mustFit = true }
 
 // Materialize returns some columns of r's rows, which must fit in memory. They are counted on an account until the caller releases that.
-func (m *Manager) Materialize(account *memory.Account, inputs pipeline.Runner, r algebra.Rel, columns []*algebra.Column, filters []pipeline.RuntimeFilter) (*pipeline.Relation, error) {
+func (m *Manager) Materialize(
+	account *memory.Account, inputs pipeline.Runner, r algebra.Rel, columns []*algebra.Column, filters []pipeline.RuntimeFilter,
+) (*pipeline.Relation, error) {
 	buf := m.bufferOn(account, columns, 0)
 	buf.ForbidSpilling()
 	err := buf.Fill(inputs, r, filters)

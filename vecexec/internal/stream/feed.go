@@ -166,9 +166,12 @@ func (s *feed) assignWatermarks(chunk *vector.Chunk) (*vector.Chunk, error) {
 		for row, time := range times.Ints() {
 			if times.IsNull(row) {
 				name := s.table.Columns[s.table.Watermark.Column].Name
-				return pipeline.Slice(chunk, 0, from+row), fmt.Errorf("row %d of the stream %s has no time: %s is NULL", s.rows+int64(from+row)+1, s.table.Name, name)
+				fault := fmt.Errorf("row %d of the stream %s has no time: %s is NULL", s.rows+int64(from+row)+1, s.table.Name, name)
+				return pipeline.Slice(chunk, 0, from+row), fault
 			}
-			watermarks[row], s.submillisecond = s.watermark, s.submillisecond || time%algebra.Millisecond != 0 || values[0] != times && timedRowAt(values[0], row, 0).nanos != 0
+			watermarks[row] = s.watermark
+			s.submillisecond = s.submillisecond || time%algebra.Millisecond != 0 ||
+				values[0] != times && timedRowAt(values[0], row, 0).nanos != 0
 			if mark := marks[row]; mark > s.watermark && !values[1].IsNull(row) {
 				s.raise(mark)
 			}

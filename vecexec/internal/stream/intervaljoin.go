@@ -155,7 +155,8 @@ func (s *intervalJoin) emitUnmatched(side *joinSide, run *joinRun, rows []int32)
 				v.Ints()[i] = vector.Bit(run.matched[row])
 			}
 		}
-		result.Columns, result.Schema = append(result.Columns, v), append(result.Schema, c)
+		result.Columns = append(result.Columns, v)
+		result.Schema = append(result.Schema, c)
 	}
 	return s.emit(result)
 }
@@ -186,7 +187,8 @@ func (s *joinSide) compact(expired int64) {
 			if len(run.floors) > 0 && run.floors[row] != streaming.Never {
 				floors = append(padded(floors, len(matched)), run.floors[row])
 			}
-			live, matched = append(live, int32(row)), append(matched, run.matched[row])
+			live = append(live, int32(row))
+			matched = append(matched, run.matched[row])
 		}
 		rows.AppendChunk(pipeline.Take(run.Chunk, live))
 	}

@@ -24,7 +24,8 @@ func newReleaser(o *operator, op algebra.Rel) *releaser {
 	r := &releaser{operator: o}
 	scans := make([]algebra.Rel, len(o.inlets))
 	for i, in := range o.inlets {
-		r.inputs, r.tables = append(r.inputs, &timeBuffer{backlog: newBacklog(in.columns)}), append(r.tables, new(algebra.WorkTable))
+		r.inputs = append(r.inputs, &timeBuffer{backlog: newBacklog(in.columns)})
+		r.tables = append(r.tables, new(algebra.WorkTable))
 		scans[i] = algebra.NewWorkScan(r.tables[i], in.columns)
 	}
 	r.plan = algebra.WithInputs(op, scans...)
@@ -84,7 +85,9 @@ func (s *ordering) accept(input *inlet, in *eval.Batch) pipeline.Push {
 	if input.by != nil {
 		return s.releaser.accept(input, in)
 	}
-	return pipeline.CopyBatches(in, input.columns, func(chunk *vector.Chunk) error { return s.cut(&pipeline.Relation{Chunk: chunk, Schema: input.columns}) })
+	return pipeline.CopyBatches(in, input.columns, func(chunk *vector.Chunk) error {
+		return s.cut(&pipeline.Relation{Chunk: chunk, Schema: input.columns})
+	})
 }
 
 func (s *ordering) advance(bounds []int64) error {

@@ -16,7 +16,8 @@ func (e Executor) sessions(r *algebra.TimeWindow, cols algebra.ColSet, out pipel
 	buffer := e.Spills.NewBuffer("a session window", cols.Union(r.Props().Uses).Pick(r.Input.Props().Output), bytesPerRow)
 	defer buffer.Close()
 	buffer.ForbidSpilling()
-	if err := buffer.Fill(e.Inputs, algebra.NewFilter(r.Input, algebra.Conjuncts{algebra.IsNotNull(r.Time)}), nil); err != nil || buffer.Rows().Len == 0 {
+	timed := algebra.NewFilter(r.Input, algebra.Conjuncts{algebra.IsNotNull(r.Time)})
+	if err := buffer.Fill(e.Inputs, timed, nil); err != nil || buffer.Rows().Len == 0 {
 		return err
 	}
 	sorted, firsts, err := e.sortPartitions(buffer.Rows(), r.Partition, []algebra.SortKey{{Col: r.Time}})

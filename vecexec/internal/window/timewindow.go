@@ -74,6 +74,7 @@ func (a *Assigner) assign(times *vector.Vector) error {
 	return a.flush(times)
 }
 
+// Add pairs a row with the window from start to end.
 func (a *Assigner) Add(row int32, start, end int64) {
 	a.rows, a.starts, a.ends = append(a.rows, row), append(a.starts, start), append(a.ends, end)
 }

@@ -119,8 +119,11 @@ func orderWithin(r *algebra.Window) []algebra.SortKey {
 	return slices.DeleteFunc(slices.Clone(r.Order), func(key algebra.SortKey) bool { return pipeline.IndexOf(r.Partition, key.Col) >= 0 })
 }
 
-// sortPartitions sorts rows, of which there must be some, by partition and then by keys. It marks the positions in that order where a partition starts.
-func (e Executor) sortPartitions(rows *pipeline.Relation, columns []*algebra.Column, keys []algebra.SortKey) (sorted []int32, starts []bool, err error) {
+// sortPartitions sorts rows, of which there must be some, by partition and then by keys.
+// It marks the positions in that order where a partition starts.
+func (e Executor) sortPartitions(
+	rows *pipeline.Relation, columns []*algebra.Column, keys []algebra.SortKey,
+) (sorted []int32, starts []bool, err error) {
 	var byPartition []algebra.SortKey
 	for _, c := range columns {
 		byPartition = append(byPartition, algebra.SortKey{Col: c})
