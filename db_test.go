@@ -100,7 +100,8 @@ func TestQueriesSeeWholeStatements(t *testing.T) {
 	}
 	group.Wait()
 	var count int
-	if must(t, db.QueryRowContext(ctx, "SELECT count(*) FROM t").Scan(&count)); count != 62 {
+	must(t, db.QueryRowContext(ctx, "SELECT count(*) FROM t").Scan(&count))
+	if count != 62 {
 		t.Errorf("%d rows", count)
 	}
 }

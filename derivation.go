@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
@@ -39,7 +40,7 @@ func (db *DB) Derive(ctx context.Context, relation rb.Rel) (_ *Derivation, err e
 		return nil, err
 	}
 	d := &Derivation{settings: db.settings.get(), planning: db.planning(ctx)}
-	d.add(engine.Step{Plan: algebra.FixClock(plan, time.Now())})
+	d.add(engine.Step{Plan: logical.FixClock(plan, time.Now())})
 	return d, nil
 }
 
@@ -153,7 +154,8 @@ type ruleSite struct {
 
 func (d *Derivation) placeOf(ctx context.Context, at algebra.Rel) (ruleSite, error) {
 	found := false
-	if algebra.WalkAll(d.Plan(), func(r algebra.Rel) { found = found || r == at }); !found {
+	algebra.WalkAll(d.Plan(), func(r algebra.Rel) { found = found || r == at })
+	if !found {
 		return ruleSite{}, errors.New("the operator is not part of the plan")
 	}
 	return ruleSite{d.Plan(), at, &engine.Context{Context: ctx, IDs: algebra.IDsAfter(d.Plan()), Costs: d.planning.costs}}, nil
@@ -187,7 +189,8 @@ func (s ruleSite) try(rule engine.Rule) (step engine.Step, err error) {
 		}
 		return algebra.MapInputs(r, replace)
 	}
-	if step.Plan = step.After; s.at != s.plan {
+	step.Plan = step.After
+	if s.at != s.plan {
 		step.Plan = algebra.MapPlans(s.plan, replace)
 	}
 	return step, algebra.Verify(step.Plan)

@@ -91,7 +91,8 @@ func TestJoinsAreReorderedByLaws(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, step := range d.Steps {
-			if fired[step.Rule.Name]++; step.Rule.Name == "order-joins" {
+			fired[step.Rule.Name]++
+			if step.Rule.Name == "order-joins" {
 				t.Errorf("%s\nis reordered in one jump, from\n%sto\n%s", query, algebra.Format(step.Before), algebra.Format(step.After))
 			} else if step.Phase != "order joins" {
 				continue

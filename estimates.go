@@ -43,7 +43,8 @@ func (e estimation) model(ctx context.Context, cache *stats.Cache) *cost.Model {
 		factory = builtinEstimators["default"]
 	}
 	model := cost.NewModel(factory(ctx, cache))
-	if model.Own = e.own; e.weights != nil {
+	model.Own = e.own
+	if e.weights != nil {
 		model.Weights = *e.weights
 	}
 	return model
@@ -51,7 +52,8 @@ func (e estimation) model(ctx context.Context, cache *stats.Cache) *cost.Model {
 
 // RegisterEstimator adds an estimator, which SET estimator = name then turns on.
 func (db *DB) RegisterEstimator(name string, factory stats.Factory) error {
-	if name = strings.ToLower(name); name == "" || factory == nil || builtinEstimators[name] != nil {
+	name = strings.ToLower(name)
+	if name == "" || factory == nil || builtinEstimators[name] != nil {
 		return errors.New("an estimator needs a factory, and a name other than default and textbook")
 	}
 	db.settings.mutex.Lock()

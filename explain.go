@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/explain"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/internal/spelling"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/sqlfront"
@@ -81,7 +81,7 @@ func (db *DB) Explain(ctx context.Context, relation rb.Rel, options ExplainOptio
 		plan.Estimate = stats.EstimatorFunc(planning.costs.Hinted(plan.Root).Rows).Rows
 	}
 	if err == nil && options.Stage != Logical {
-		plan.Root, err = planning.optimize(ctx, algebra.FixClock(plan.Root, time.Now()), db.settings.get())
+		plan.Root, err = planning.optimize(ctx, logical.FixClock(plan.Root, time.Now()), db.settings.get())
 	}
 	if err == nil && options.Analyze {
 		err = db.profile(ctx, &plan)

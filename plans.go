@@ -8,6 +8,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/cost"
 	"github.com/rellab-db/rellab/internal/freshness"
+	"github.com/rellab-db/rellab/internal/logical"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/rewrite"
 )
@@ -32,7 +33,7 @@ func (db *DB) Plans(ctx context.Context, relation rb.Rel, most int) (_ []rewrite
 		return nil, err
 	}
 	s := db.settings.get()
-	return s.rewriter.Plans(ctx, algebra.FixClock(plan, time.Now()), db.planning(ctx).options(s), most)
+	return s.rewriter.Plans(ctx, logical.FixClock(plan, time.Now()), db.planning(ctx).options(s), most)
 }
 
 // Costs returns the model that estimates the rows and costs of one query's plans. It belongs to one goroutine.

@@ -76,7 +76,8 @@ func (r *Rows) discard() error { return r.Each(func(*vector.Chunk) error { retur
 
 // Close stops the work. It is needed only if the rows were not read to their end.
 func (r *Rows) Close() {
-	if r.known = nil; r.result != nil {
+	r.known = nil
+	if r.result != nil {
 		r.result.Close()
 		r.result = nil
 	}
@@ -122,10 +123,12 @@ func (r *recordReader) Next() bool {
 		return false
 	}
 	var chunk *vector.Chunk
-	if chunk, r.err = r.rows.Next(); chunk == nil {
+	chunk, r.err = r.rows.Next()
+	if chunk == nil {
 		return false
 	}
-	if r.record, r.err = chunk.Record(r.schema); r.err != nil {
+	r.record, r.err = chunk.Record(r.schema)
+	if r.err != nil {
 		r.rows.Close()
 	}
 	return r.err == nil

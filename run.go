@@ -11,6 +11,7 @@ import (
 	"github.com/rellab-db/rellab/adapter/structs"
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/logical"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/vecexec"
 	"github.com/rellab-db/rellab/vector"
@@ -64,7 +65,7 @@ func (db *DB) query(ctx context.Context, relation rb.Rel) (_ *Rows, err error) {
 func (db *DB) run(ctx context.Context, plan algebra.Rel) (*Rows, error) {
 	fields, now := algebra.Fields(plan.Props().Output), time.Now()
 	runWith := func(s settings) (*Rows, error) {
-		optimized, err := db.planning(ctx).optimize(ctx, algebra.FixClock(plan, now), s)
+		optimized, err := db.planning(ctx).optimize(ctx, logical.FixClock(plan, now), s)
 		if err != nil {
 			return nil, err
 		}

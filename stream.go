@@ -52,7 +52,8 @@ func (w Watermark) of(table *catalog.Table) (*catalog.Watermark, error) {
 	var positions []int
 	for _, name := range append([]string{w.Column}, w.Key...) {
 		position := slices.IndexFunc(names, catalog.Name{Text: name}.Matches)
-		if positions = append(positions, position); position < 0 {
+		positions = append(positions, position)
+		if position < 0 {
 			return nil, spelling.Unknown("column", name, " in "+table.Name, names)
 		}
 	}

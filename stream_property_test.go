@@ -95,7 +95,8 @@ func events(random *rand.Rand, n int, disorder time.Duration) []event {
 	}
 	rows, now := make([]event, n), time.Unix(-30, 0)
 	for i := range rows {
-		if now = now.Add(time.Duration(random.IntN(600)) * time.Millisecond); random.IntN(50) == 0 {
+		now = now.Add(time.Duration(random.IntN(600)) * time.Millisecond)
+		if random.IntN(50) == 0 {
 			now = now.Add(15 * time.Second)
 		}
 		behind := time.Duration(random.Int64N(int64(disorder/grain)+1)) * grain
@@ -185,7 +186,8 @@ func TestStreamsEqualTablesWithinTheBound(t *testing.T) {
 		db := streamDB(t, events(random, size, disorder), events(random, size, disorder), largest, []string{"off", "on"}[seed%2])
 		for _, query := range streamQueries {
 			_, want, err := testrows.Of(ctx, db, spelledOut(query))
-			if slices.Sort(want); err != nil || len(want) == 0 {
+			slices.Sort(want)
+			if err != nil || len(want) == 0 {
 				t.Fatalf("seed %d: %s: %d rows as a table, error %v", seed, query, len(want), err)
 			}
 			if got, late := streamed(t, db, query); !slices.Equal(got, want) || late != nil {

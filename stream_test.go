@@ -107,7 +107,8 @@ func TestRowsAppearWhileTheInputIsOpen(t *testing.T) {
 		}
 		records := check(db.Run(t.Context(), db.SQL("SELECT STREAM "+spelledOut(query))))
 		for _, click := range clicksAt(1, 60) {
-			if channels["a"] <- click; strings.Contains(query, " b ") {
+			channels["a"] <- click
+			if strings.Contains(query, " b ") {
 				channels["b"] <- click
 			}
 		}
@@ -132,7 +133,8 @@ func TestAnEndlessStreamGoesOnlyAsFarAsItIsRead(t *testing.T) {
 	records := check(db.Run(ctx, db.SQL("SELECT STREAM * FROM c")))
 	records.Next()
 	time.Sleep(50 * time.Millisecond)
-	if records.Release(); sent.Load() > 50_000 {
+	records.Release()
+	if sent.Load() > 50_000 {
 		t.Errorf("%d rows were read for one record", sent.Load())
 	}
 	if rows := check(rellab.Collect[int](ctx, db, db.SQL(spelledOut("SELECT STREAM count(*) FROM c GROUP BY TUMBLE(rowtime, [5]) LIMIT 2 OFFSET 1")))); !slices.Equal(rows, []int{5, 5}) {
@@ -188,7 +190,8 @@ func TestFilesAndPipesReadAlike(t *testing.T) {
 		`{"t":"2024-01-13"}` + "\n" + `{"t":"2024-01-13","id":[]}`:                                                         `line 2: column "id"`,
 	} {
 		path, format := filepath.Join(t.TempDir(), "rows"), "csv"
-		if must(t, os.WriteFile(path, []byte(text), 0o600)); text[0] == '{' {
+		must(t, os.WriteFile(path, []byte(text), 0o600))
+		if text[0] == '{' {
 			format = "json"
 		}
 		for _, path := range []string{path, "-"} {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -90,7 +91,7 @@ func NewAggregate(spec AggregateSpec, input Rel) *Aggregate {
 
 func (n *node) useCall(call AggregateCall) {
 	n.use(call.Args...)
-	n.mix(vector.HashText(call.Fn.Name) + uint64(vector.Bit(call.Distinct)))
+	n.mix(hashing.Text(call.Fn.Name) + uint64(vector.Bit(call.Distinct)))
 	n.use(call.Where...)
 	n.useSortKeys(call.Order)
 	n.props.Traits |= call.Fn.Traits & inherited

@@ -34,8 +34,8 @@ func (p Conjuncts) Has(e Expr) bool {
 	return slices.ContainsFunc(p, func(other Expr) bool { return Equal(other, e) })
 }
 
-// Rejects returns the columns that cannot be NULL in a row for which the predicate holds.
-func (p Conjuncts) Rejects() ColSet {
+// NullRejected returns the columns that cannot be NULL in a row for which the predicate holds.
+func (p Conjuncts) NullRejected() ColSet {
 	var cols ColSet
 	for _, e := range p {
 		cols = cols.Union(rejects(e))
@@ -45,7 +45,7 @@ func (p Conjuncts) Rejects() ColSet {
 
 func rejects(e Expr) ColSet {
 	if and := As(e, function.OpAnd); and != nil {
-		return Conjuncts(and.Args).Rejects()
+		return Conjuncts(and.Args).NullRejected()
 	}
 	if or := As(e, function.OpOr); or != nil {
 		cols := rejects(or.Args[0])
@@ -128,26 +128,6 @@ func AsComparison(e Expr, left, right ColSet) (op function.Op, a, b Expr) {
 		}
 	}
 	return op, nil, nil
-}
-
-// AsAlternatives returns the terms of an OR, if a join of left and right can find each one's matches without
-// trying all pairs: some have an equality between the sides, and any others test each side by itself.
-func AsAlternatives(e Expr, left, right ColSet) ([]Expr, bool) {
-	const mostTerms = 8
-	or := As(e, function.OpOr)
-	if or == nil || len(or.Args) > mostTerms || IsVolatile(e) {
-		return nil, false
-	}
-	equated := false
-	for _, term := range or.Args {
-		conjuncts := ConjunctsOf(term)
-		if conjuncts.Equates(left, right) {
-			equated = true
-		} else if !IsSafe(term) || slices.ContainsFunc(conjuncts, func(c Expr) bool { return c.Cols().Intersects(left) && c.Cols().Intersects(right) }) {
-			return nil, false
-		}
-	}
-	return or.Args, equated
 }
 
 // Equates reports whether a conjunct is an equality between the columns left and right.

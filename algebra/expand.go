@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/internal/slice"
-	"github.com/rellab-db/rellab/vector"
 )
 
 // Expand calls a table function, such as unnest, for each row of Input, and pairs
@@ -25,7 +25,7 @@ type Expand struct {
 func NewExpand(input Rel, fn *function.Table, args []Expr, columns []*Column, ordinality *Column) *Expand {
 	e := &Expand{Input: input, Fn: fn, Args: args, Columns: columns, Ordinality: ordinality}
 	e.start("Expand", input)
-	e.mix(vector.HashText(fn.Name))
+	e.mix(hashing.Text(fn.Name))
 	e.use(args...)
 	e.props.Traits |= fn.Traits & inherited
 	if ordinality != nil {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -38,9 +39,9 @@ const inherited = function.Volatile | function.Fails | function.Costly | functio
 // NewCall returns a call. The arguments' types must be alike to the function's parameters.
 func NewCall(fn *function.Scalar, args ...Expr) *Call {
 	c := &Call{Fn: fn, Args: args, traits: fn.Traits & inherited}
-	c.hash = vector.Mix(vector.HashText(fn.Name), uint64(fn.Result.Kind))
+	c.hash = hashing.Mix(hashing.Text(fn.Name), uint64(fn.Result.Kind))
 	for _, constant := range fn.Constants[:min(len(fn.Constants), 8)] {
-		c.hash = vector.Mix(c.hash, constant.Hash())
+		c.hash = hashing.Mix(c.hash, constant.Hash())
 	}
 	if dividesSafely(fn, args) {
 		c.traits &^= function.Fails
@@ -48,7 +49,7 @@ func NewCall(fn *function.Scalar, args ...Expr) *Call {
 	for _, arg := range args {
 		c.cols = c.cols.Union(arg.Cols())
 		c.traits |= arg.Traits()
-		c.hash = vector.Mix(c.hash, arg.Hash())
+		c.hash = hashing.Mix(c.hash, arg.Hash())
 	}
 	if fn.Op == function.OpTry {
 		c.traits &^= function.Fails
@@ -69,7 +70,7 @@ func dividesSafely(fn *function.Scalar, args []Expr) bool {
 func (c *Column) Traits() function.Traits { return 0 }
 
 // Hash implements Expr.
-func (c *Column) Hash() uint64 { return vector.Mix(1, uint64(c.ID)) }
+func (c *Column) Hash() uint64 { return hashing.Mix(1, uint64(c.ID)) }
 
 // Type implements Expr.
 func (l *Literal) Type() vector.Type { return l.Value.Type }

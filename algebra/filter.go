@@ -13,7 +13,7 @@ func NewFilter(input Rel, where Conjuncts) *Filter {
 	f.start("Filter", input)
 	f.use(where...)
 	f.passThrough(input)
-	f.props.NotNull = f.props.NotNull.Union(where.Rejects().Intersect(f.props.Cols))
+	f.props.NotNull = f.props.NotNull.Union(where.NullRejected().Intersect(f.props.Cols))
 	return f
 }
 

@@ -3,8 +3,6 @@ package algebra
 import (
 	"slices"
 	"strings"
-
-	"github.com/rellab-db/rellab/internal/slice"
 )
 
 // Hint tells the optimizer something about the join of some tables. It changes no rows.
@@ -26,24 +24,6 @@ func (s *Scan) WithHint(h *Hint) *Scan {
 	hinted := *s
 	hinted.Hints = append(slices.Clip(s.Hints), h)
 	return &hinted
-}
-
-// HintsOf returns the hints of the scans in some trees, those of the fewest tables first.
-func HintsOf(trees ...Rel) (hints []*Hint) {
-	visit := func(r Rel) {
-		if scan, ok := r.(*Scan); ok {
-			for _, h := range scan.Hints {
-				if !slices.Contains(hints, h) {
-					hints = append(hints, h)
-				}
-			}
-		}
-	}
-	for _, tree := range trees {
-		Walk(tree, visit)
-	}
-	slice.Sort(hints, func(a, b *Hint) int { return len(a.Tables) - len(b.Tables) })
-	return hints
 }
 
 // Find returns the positions of the inputs that are the given tables of the hint, filtered or not. It returns nil if one is missing.

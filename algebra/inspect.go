@@ -17,13 +17,6 @@ func Contains(r Rel, test func(Rel) bool) bool {
 	return test(r) || slices.ContainsFunc(r.Inputs(), func(input Rel) bool { return Contains(input, test) })
 }
 
-// Size returns the number of operators in r, outside shared plans.
-func Size(r Rel) int {
-	size := 0
-	Walk(r, func(Rel) { size++ })
-	return size
-}
-
 // IsEmpty reports whether r is written as a relation with no rows.
 func IsEmpty(r Rel) bool {
 	values, ok := r.(*Values)

@@ -123,7 +123,7 @@ func NewJoin(spec JoinSpec, left, right Rel) *Join {
 }
 
 func (j *Join) deriveNotNull() {
-	matched := j.Left.Props().NotNull.Union(j.Right.Props().NotNull).Union(j.On.Rejects())
+	matched := j.Left.Props().NotNull.Union(j.Right.Props().NotNull).Union(j.On.NullRejected())
 	for _, side := range [...]Side{Left, Right} {
 		switch from := j.Input(side).Props(); {
 		case j.Kind.Pads(side):

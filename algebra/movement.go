@@ -58,23 +58,6 @@ func (p Conjuncts) InOrder() Conjuncts {
 // And returns p followed by q.
 func (p Conjuncts) And(q ...Expr) Conjuncts { return slices.Concat(p, q) }
 
-// Screen returns a predicate that cannot fail, and that holds just where e holds or fails.
-func Screen(e Expr) Expr { return Coalesce(Try(Coalesce(e, False)), True) }
-
-// Screened returns the predicate that e is the [Screen] of, or nil.
-func Screened(e Expr) Expr {
-	beforeFallback := func(e, fallback Expr) Expr {
-		if call := As(e, function.OpCoalesce); call != nil && len(call.Args) == 2 && Equal(call.Args[1], fallback) {
-			return call.Args[0]
-		}
-		return nil
-	}
-	if try := As(beforeFallback(e, True), function.OpTry); try != nil {
-		return beforeFallback(try.Args[0], False)
-	}
-	return nil
-}
-
 // EqualMeansIdentical reports whether no function can tell equal values of t apart,
 // as one can tell 0 from -0, or a month from 30 days.
 func EqualMeansIdentical(t vector.Type) bool {

@@ -26,7 +26,8 @@ func (n *Names) Column(c *Column) string {
 		n.labels, n.counts = make(map[*Column]string), make(map[string]int)
 	}
 	label := c.String()
-	if n.counts[label]++; n.counts[label] > 1 {
+	n.counts[label]++
+	if n.counts[label] > 1 {
 		label = fmt.Sprint(label, "#", n.counts[label])
 	}
 	n.labels[c] = label

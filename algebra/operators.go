@@ -35,7 +35,8 @@ func And(terms ...Expr) Expr { return connect(function.OpAnd, function.And, True
 func Or(terms ...Expr) Expr { return connect(function.OpOr, function.Or, False, terms) }
 
 func connect(op function.Op, connective func(int) *function.Scalar, none Expr, terms []Expr) Expr {
-	switch terms = Terms(op, terms...); len(terms) {
+	terms = Terms(op, terms...)
+	switch len(terms) {
 	case 0:
 		return none
 	case 1:

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rellab-db/rellab/vector"
+	"github.com/rellab-db/rellab/internal/hashing"
 )
 
 // Recursive is a recursive union. The work table starts with the rows of Seed;
@@ -52,7 +52,7 @@ type WorkScan struct {
 func NewWorkScan(table *WorkTable, columns []*Column) *WorkScan {
 	s := &WorkScan{Table: table, Columns: columns}
 	s.start("WorkScan")
-	s.mix(vector.HashText(table.Name))
+	s.mix(hashing.Text(table.Name))
 	s.finish(columns)
 	s.props.WorkTables = []*WorkTable{table}
 	return s

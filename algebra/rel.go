@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/function"
-	"github.com/rellab-db/rellab/vector"
+	"github.com/rellab-db/rellab/internal/hashing"
 )
 
 // Rel is a relation: an operator with its inputs.
@@ -72,7 +72,7 @@ func (n *node) Inputs() []Rel { return n.inputs }
 func (n *node) start(op string, inputs ...Rel) {
 	n.inputs = inputs
 	p := &n.props
-	p.Hash, p.Depth = vector.HashText(op), 1
+	p.Hash, p.Depth = hashing.Text(op), 1
 	for _, input := range inputs {
 		from := input.Props()
 		p.Outer = p.Outer.Union(from.Outer)
@@ -88,7 +88,7 @@ func (n *node) start(op string, inputs ...Rel) {
 	}
 }
 
-func (n *node) mix(word uint64) { n.props.Hash = vector.Mix(n.props.Hash, word) }
+func (n *node) mix(word uint64) { n.props.Hash = hashing.Mix(n.props.Hash, word) }
 
 // use records that the operator evaluates exprs.
 func (n *node) use(exprs ...Expr) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/catalog"
-	"github.com/rellab-db/rellab/vector"
+	"github.com/rellab-db/rellab/internal/hashing"
 )
 
 // Scan reads some columns of a table.
@@ -41,7 +41,7 @@ func NewScan(table *catalog.Table, alias string, ids *IDs) *Scan {
 func newScan(table *catalog.Table, alias string, place Place, columns []*Column, positions []int) *Scan {
 	s := &Scan{Table: table, Alias: alias, Place: place, Columns: columns, Positions: positions}
 	s.start("Scan")
-	s.mix(vector.HashText(table.Name))
+	s.mix(hashing.Text(table.Name))
 	s.finish(columns)
 	var notNull []*Column
 	for i, position := range positions {

@@ -44,7 +44,8 @@ func Relink(plan Rel, plans map[*Shared]Rel) Rel {
 				body = old.Plan
 			}
 			linked[old] = old
-			if body = relink(body); body != old.Plan {
+			body = relink(body)
+			if body != old.Plan {
 				linked[old] = &Shared{Name: old.Name, Plan: body, View: old.View, Place: old.Place}
 			}
 		}
@@ -72,16 +73,4 @@ func Transform(plan Rel, f func(Rel) Rel) Rel {
 	var visit func(Rel) Rel
 	visit = func(r Rel) Rel { return f(MapInputs(r, visit)) }
 	return MapPlans(plan, visit)
-}
-
-// Share returns a scan, with the columns of r, of a new shared copy of r, which is closed.
-func Share(name string, r Rel, ids *IDs) *SharedScan {
-	plan := Copy(r, ids)
-	return NewSharedScan(&Shared{Name: name, Plan: plan}, r.Props().Output, plan.Props().Output)
-}
-
-// CanShare reports whether a rule may put the inputs of r behind [Share]: r is closed, is of no stream, and
-// reads nothing of another engine, which might run it whole.
-func CanShare(r Rel) bool {
-	return r.Props().IsClosed() && !r.Props().Streams && !Contains(r, func(r Rel) bool { return RunnerOf(r) != nil })
 }

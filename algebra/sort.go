@@ -2,9 +2,9 @@ package algebra
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -32,7 +32,7 @@ func NewSort(input Rel, keys []SortKey, offset, limit int64) *Sort {
 	s := &Sort{Input: input, Keys: keys, Offset: offset, Limit: limit}
 	s.start("Sort", input)
 	s.useSortKeys(keys)
-	s.mix(vector.Mix(uint64(offset), uint64(limit)))
+	s.mix(hashing.Mix(uint64(offset), uint64(limit)))
 	s.passThrough(input)
 	if limit == 0 || limit == 1 {
 		s.addKey(ColSet{})
@@ -91,17 +91,4 @@ func (key SortKey) Suffix() string {
 		return text + " NULLS FIRST"
 	}
 	return text + " NULLS LAST"
-}
-
-// KeysIn returns sort keys as columns of r, if definitions makes them that.
-func KeysIn(r Rel, keys []SortKey, definitions func(*Column) Expr) ([]SortKey, bool) {
-	keys = slices.Clone(keys)
-	for i, key := range keys {
-		c, ok := definitions(key.Col).(*Column)
-		if !ok || !r.Props().Cols.Has(c.ID) {
-			return nil, false
-		}
-		keys[i].Col = c
-	}
-	return keys, true
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/function"
-	"github.com/rellab-db/rellab/vector"
+	"github.com/rellab-db/rellab/internal/hashing"
 )
 
 // Watermark reads a scan as a stream. After each row the watermark is the greatest value that Mark
@@ -61,7 +61,7 @@ type Timing struct {
 func NewTimed(op Rel, timing Timing) *Timed {
 	t := &Timed{Timing: timing, Op: op}
 	t.props, t.inputs = *op.Props(), op.Inputs()
-	t.mix(vector.HashText("Timed"))
+	t.mix(hashing.Text("Timed"))
 	t.useColumns(timing.By)
 	return t
 }
@@ -110,7 +110,7 @@ func NewVersionJoin(spec VersionJoinSpec, left, right Rel) *VersionJoin {
 	j.Expanded = NewJoin(JoinSpec{Kind: spec.Kind, On: slices.Concat(valid, spec.On)}, left, window)
 	j.props, j.inputs = *j.Expanded.Props(), []Rel{left, right}
 	j.props.Uses = j.props.Uses.Union(window.props.Uses).Minus(until.Cols())
-	j.mix(vector.HashText("VersionJoin"))
+	j.mix(hashing.Text("VersionJoin"))
 	return j
 }
 

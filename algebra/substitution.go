@@ -71,15 +71,6 @@ func (ids *IDs) AllLike(columns []*Column) []*Column {
 	return copies
 }
 
-// Padding returns the items that make columns NULL.
-func Padding(columns []*Column) []Item {
-	items := make([]Item, len(columns))
-	for i, c := range columns {
-		items[i] = Item{c, Null(c.Type())}
-	}
-	return items
-}
-
 // Assign returns the items that give columns[i] the value of sources[i].
 func Assign(columns, sources []*Column) []Item {
 	items := make([]Item, len(columns))
@@ -129,7 +120,8 @@ func (p Conjuncts) IsSmaller(limit int) bool {
 	pending := slices.Clip(p)
 	for ; len(pending) > 0 && limit > 0; limit-- {
 		call, ok := pending[0].(*Call)
-		if pending = pending[1:]; ok {
+		pending = pending[1:]
+		if ok {
 			pending = append(pending, call.Args...)
 		}
 	}

@@ -3,7 +3,7 @@ package algebra
 import (
 	"fmt"
 
-	"github.com/rellab-db/rellab/internal/civil"
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -55,7 +55,7 @@ func NewTimeWindow(spec TimeWindowSpec, input Rel) *TimeWindow {
 	w.start(spec.Kind.String(), input)
 	w.use(spec.Time)
 	w.useColumns(spec.Partition)
-	w.mix(vector.Mix(vector.Mix(uint64(spec.Step), uint64(spec.Size)), uint64(spec.Offset)))
+	w.mix(hashing.Mix(hashing.Mix(uint64(spec.Step), uint64(spec.Size)), uint64(spec.Offset)))
 	w.passThrough(input, spec.Added()...)
 	w.props.NotNull = w.props.NotNull.Union(SetOf(spec.Added()...)).With(spec.Time.ID)
 	if spec.MostPerRow() > 1 {
@@ -131,14 +131,3 @@ func Length(micros int64) *Literal {
 }
 
 func length(micros int64) string { return Length(micros).Value.String() }
-
-// Micros returns the length of an INTERVAL, and whether it has one: months differ in length, and
-// an interval of over a thousand years could overflow a time.
-func Micros(v vector.Value) (int64, bool) {
-	const longest = 1000 * 366 * civil.MicrosPerDay
-	if v.Type != vector.Interval || v.IsNull() || v.Interval().Months != 0 || v.Interval().Nanos != 0 {
-		return 0, false
-	}
-	micros, fits := v.Interval().Length().Int64()
-	return micros, fits && -longest <= micros && micros <= longest
-}

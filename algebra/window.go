@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -126,7 +127,7 @@ func NewWindow(spec WindowSpec, input Rel) *Window {
 			w.useCall(call.AggregateCall)
 		} else {
 			w.use(call.Args...)
-			w.mix(vector.HashText(call.Window.Name))
+			w.mix(hashing.Text(call.Window.Name))
 			w.props.Traits |= call.Window.Traits & inherited
 		}
 		for _, bound := range [...]FrameBound{call.Frame.Start, call.Frame.End} {

@@ -15,6 +15,7 @@ import (
 	"github.com/rellab-db/rellab/benchmarks/internal/truth"
 	"github.com/rellab-db/rellab/benchmarks/subplan"
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/internal/spelling"
 	"github.com/rellab-db/rellab/stats"
 	"github.com/rellab-db/rellab/vecexec"
@@ -194,7 +195,7 @@ func (s *sampler) draw(ctx context.Context, of sampleOf) (sample, error) {
 	}
 	var chunks []*vector.Chunk
 	kept := 0
-	plan := algebra.NewSample(algebra.NewScan(of.table, of.alias, new(algebra.IDs)), s.size/rows, s.Seed^vector.HashText(of.alias))
+	plan := algebra.NewSample(algebra.NewScan(of.table, of.alias, new(algebra.IDs)), s.size/rows, s.Seed^hashing.Text(of.alias))
 	err := vecexec.Run(ctx, plan, s.execution, func(chunk *vector.Chunk) error {
 		chunks = append(chunks, chunk)
 		kept += chunk.Len

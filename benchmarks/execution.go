@@ -12,6 +12,8 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/benchmarks/results"
+	"github.com/rellab-db/rellab/internal/hashing"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
@@ -115,7 +117,7 @@ func (m *measuring) checkRows(ctx context.Context) {
 		return len(slices.DeleteFunc(slices.Clone(voters), func(other *execution) bool { return !e.digest.agrees(other.digest) }))
 	}
 	m.agreed = slices.MaxFunc(voters, func(a, b *execution) int { return votes(a) - votes(b) }).digest
-	if algebra.DependsOnChance(m.plan) {
+	if logical.DependsOnChance(m.plan) {
 		m.note("The query depends on chance, so its plans' rows are not compared.")
 		return
 	}
@@ -155,7 +157,7 @@ func (d *digest) add(chunk *vector.Chunk) error {
 		hash := xxh3.Hash(key)
 		for i, column := range chunk.Columns {
 			if isNumber(column, row) {
-				term := math.Asinh(column.Floats()[row]) * (1 + float64(vector.Mix(hash, uint64(i)))/math.MaxUint64)
+				term := math.Asinh(column.Floats()[row]) * (1 + float64(hashing.Mix(hash, uint64(i)))/math.MaxUint64)
 				d.sum, d.size = d.sum+term, d.size+math.Abs(term)
 			}
 		}

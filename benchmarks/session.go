@@ -16,6 +16,7 @@ import (
 	"github.com/rellab-db/rellab/benchmarks/workload"
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/cost"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
@@ -124,7 +125,7 @@ func (s *session) bind(ctx context.Context) error {
 		}
 		q.err = err
 		if err == nil {
-			q.plan = algebra.FixClock(q.plan, now)
+			q.plan = logical.FixClock(q.plan, now)
 		}
 		s.queries = append(s.queries, q)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/cost"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -62,7 +63,7 @@ func TestRuntimeFilterSavesTheWorkThatItPassesThrough(t *testing.T) {
 }
 
 func TestSharedPlanIsCountedOnce(t *testing.T) {
-	m, shared := cost.NewModel(byName{}), Share("x", scan("large"), &ids)
+	m, shared := cost.NewModel(byName{}), logical.Materialize("x", scan("large"), &ids)
 	if got, want := m.OfPlan(join(InnerJoin, function.OpEq, shared, Copy(shared, &ids))).IO, m.Of(scan("large")).IO; got != want {
 		t.Errorf("I/O of %g, want %g", got, want)
 	}

@@ -40,7 +40,8 @@ func indented(text string) string {
 	out.WriteString("  ")
 	var quote byte
 	for _, b := range []byte(text) {
-		switch out.WriteByte(b); {
+		out.WriteByte(b)
+		switch {
 		case b == quote:
 			quote = 0
 		case quote == 0 && (b == '\'' || b == '`'):
@@ -203,7 +204,8 @@ func (s symbols) joinAsOf(kind algebra.JoinKind, time, on, left, right string) s
 }
 
 func (symbols) markJoin(mark, test, on, left, right string) string {
-	if test = "any(" + test + ")"; test == "any()" {
+	test = "any(" + test + ")"
+	if test == "any()" {
 		test = "exists"
 	}
 	if on == "" {
@@ -224,7 +226,8 @@ func (symbols) setOperation(kind algebra.SetKind, operands []string) string {
 }
 
 func (symbols) recursion(name string, all bool, seed, step string) string {
-	if name = quoted(name); all {
+	name = quoted(name)
+	if all {
 		name = "all " + name
 	}
 	return unary("μ "+name, seed+";\n"+step)

@@ -114,7 +114,8 @@ func (s symbols) call(c *algebra.Call, write func(algebra.Expr) string) string {
 	args := make([]string, len(c.Args))
 	for i, arg := range c.Args {
 		_, own := infixOf(arg)
-		if args[i] = write(arg); level != atomLevel && (own < level || own == level && (i > 0 || level == comparisonLevel || len(args) == 1)) {
+		args[i] = write(arg)
+		if level != atomLevel && (own < level || own == level && (i > 0 || level == comparisonLevel || len(args) == 1)) {
 			args[i] = "(" + args[i] + ")"
 		}
 	}
@@ -176,7 +177,8 @@ func (s symbols) aggregate(name string, args []string, distinct bool, order []st
 	} else if distinct {
 		text = "distinct " + text
 	}
-	if text = s.function(name, []string{text + clause(" order by ", order...)}); where != "" {
+	text = s.function(name, []string{text + clause(" order by ", order...)})
+	if where != "" {
 		text += " filter (where " + where + ")"
 	}
 	return text

@@ -58,7 +58,8 @@ func unique(taken map[string]int, name string) string {
 		name = "column"
 	}
 	key := strings.ToLower(name)
-	if taken[key]++; taken[key] > 1 {
+	taken[key]++
+	if taken[key] > 1 {
 		return unique(taken, name+"_"+strconv.Itoa(taken[key]))
 	}
 	return name

@@ -68,7 +68,8 @@ func subscripted(operator string) string {
 	var pieces []string
 	piece := ""
 	for _, token := range latexToken.FindAllString(arguments, -1) {
-		if piece += token; token == " " && len(piece) > longestPiece {
+		piece += token
+		if token == " " && len(piece) > longestPiece {
 			pieces, piece = append(pieces, math(piece)), ""
 		}
 	}

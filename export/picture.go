@@ -38,8 +38,11 @@ func linesOf(o *algebra.Outline) []string {
 		last := &lines[len(lines)-1]
 		if i > 0 && utf8.RuneCountInString(*last+word) < width {
 			*last += " " + word
-		} else if lines = append(lines, fmt.Sprintf("%.60s", word)); len(lines) > most {
-			return append(lines[:most], "…")
+		} else {
+			lines = append(lines, fmt.Sprintf("%.60s", word))
+			if len(lines) > most {
+				return append(lines[:most], "…")
+			}
 		}
 	}
 	return lines

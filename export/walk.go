@@ -32,7 +32,8 @@ func write(n notation, plan algebra.Rel) (assignments []string, query string, er
 	for i, c := range output {
 		names[i] = c.Name
 	}
-	if query = w.called(plan, output, names); plan.Props().Streams {
+	query = w.called(plan, output, names)
+	if plan.Props().Streams {
 		query = w.stream(query)
 	}
 	return w.assignments, query, w.err
@@ -105,7 +106,7 @@ func (w *walker) relation(r algebra.Rel) written {
 		return exactIf(input.columns != nil, w.join(algebra.InnerJoin, "", input.text, w.lateral(w.renameAll(w.defineAll(added), call))), output)
 	case *algebra.Sample:
 		input := w.relation(r.Input)
-		return written{w.sample(100*r.Share, r.Seed, input.text), input.columns}
+		return written{w.sample(100*r.Probability, r.Seed, input.text), input.columns}
 	case *algebra.Watermark: // Like Timed, it is put in again where the whole query is made a stream.
 		return w.relation(r.Input)
 	case *algebra.Timed:
@@ -201,7 +202,8 @@ func (w *walker) projection(p *algebra.Project) written {
 	}
 	items := make([]string, len(p.Items))
 	for i, item := range p.Items {
-		if items[i] = w.value(item.Expr); !item.Passes() {
+		items[i] = w.value(item.Expr)
+		if !item.Passes() {
 			items[i] = w.named(items[i], w.define(item.Col))
 		}
 	}

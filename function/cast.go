@@ -88,7 +88,8 @@ func castToText(out *vector.Vector, args []*vector.Vector, n int) error {
 		if out.IsNull(i) {
 			continue
 		}
-		if text = args[0].AppendText(text[:0], i); len(text) > vector.MaxLength {
+		text = args[0].AppendText(text[:0], i)
+		if len(text) > vector.MaxLength {
 			return vector.ErrTooLong
 		}
 		out.SetText(i, unsafe.String(unsafe.SliceData(text), len(text)))

@@ -53,7 +53,8 @@ func (c *comparison) compare(truths []int64, a, b *vector.Vector, equal bool) {
 	case a.Layout == vector.Wides || b.Layout == vector.Wides:
 		x, y := a.AsWides(&c.left), b.AsWides(&c.right)
 		for i := range truths {
-			if truths[i] = vector.Bit(x[i].Less(y[i])); equal {
+			truths[i] = vector.Bit(x[i].Less(y[i]))
+			if equal {
 				truths[i] = vector.Bit(x[i] == y[i])
 			}
 		}

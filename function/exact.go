@@ -38,7 +38,8 @@ func exactKernel(op Op) Kernel {
 		low, high := out.Type.WideRange()
 		for i := range results {
 			result, fits := computeWide(op, x[i], y[i])
-			if results[i] = result; fits && !result.Less(low) && !high.Less(result) || out.IsNull(i) {
+			results[i] = result
+			if fits && !result.Less(low) && !high.Less(result) || out.IsNull(i) {
 				continue
 			}
 			if (op == OpDivide || op == OpModulo) && y[i].Sign() == 0 {

@@ -3,6 +3,8 @@ package function
 import (
 	"sync"
 
+	"github.com/rellab-db/rellab/internal/selection"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -34,7 +36,7 @@ func (g *GroupedRows) Grow(groups int) { g.count = groups }
 // Add keeps some rising rows of a batch, in which row i belongs to groups[i].
 func (g *GroupedRows) Add(groups []int32, columns []*vector.Vector, rows []int32) {
 	before := len(g.groups)
-	g.groups = vector.Grown(g.groups, before+len(rows))
+	g.groups = slice.Grown(g.groups, before+len(rows))
 	for i, row := range rows {
 		g.groups[before+i] = groups[row]
 	}
@@ -65,7 +67,7 @@ func (g *GroupedRows) Columns() []*vector.Vector {
 
 // ByGroup returns new lists of the rows of each group, in the order in which they came.
 func (g *GroupedRows) ByGroup() [][]int32 {
-	starts, rows := vector.SortByCounting(nil, nil, g.groups, g.count)
+	starts, rows := selection.SortByCounting(nil, nil, g.groups, g.count)
 	lists := make([][]int32, g.count)
 	for group := range lists {
 		lists[group] = rows[starts[group]:starts[group+1]]

@@ -31,7 +31,8 @@ func longProduct(a, b vector.Type, cuts bool) *Scalar {
 				continue
 			}
 			product, exact, fits := multiplyAndDrop(args[0].Wide(i), args[1].Wide(i), dropped)
-			switch results[i] = product; {
+			results[i] = product
+			switch {
 			case !fits || !product.Fits(out.Type):
 				return Overflow(fmt.Sprint(args[0].Value(i), OpMultiply, args[1].Value(i)), out.Type)
 			case !exact && !cuts:

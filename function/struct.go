@@ -1,6 +1,9 @@
 package function
 
-import "github.com/rellab-db/rellab/vector"
+import (
+	"github.com/rellab-db/rellab/internal/selection"
+	"github.com/rellab-db/rellab/vector"
+)
 
 // MakeStruct returns the function that makes a struct of type t from its fields.
 func MakeStruct(t vector.Type) *Scalar {
@@ -11,7 +14,7 @@ func MakeStruct(t vector.Type) *Scalar {
 	return withKernel(f, func(out *vector.Vector, args []*vector.Vector, n int) error {
 		out.Reset(vector.Fields, n)
 		for i, arg := range args {
-			out.Children[i].Gather(arg, vector.AllRows(n))
+			out.Children[i].Gather(arg, selection.All(n))
 		}
 		return nil
 	})
@@ -27,7 +30,7 @@ func StructField(t vector.Type, position int) *Scalar {
 	f.NewKernel = func() Kernel {
 		var scratch vector.Vector
 		return func(out *vector.Vector, args []*vector.Vector, n int) error {
-			out.Gather(args[0].Children[position].Slice(0, n).Plain(&scratch), vector.AllRows(n))
+			out.Gather(args[0].Children[position].Slice(0, n).Plain(&scratch), selection.All(n))
 			out.AddNulls(args[0].Nulls)
 			return nil
 		}

@@ -109,7 +109,8 @@ func (p *parser) condition() (_ rb.Expr, given bool) {
 	}
 	if ahead := *p.scanner; ahead.seesName() {
 		// A lone name with nothing to join after it is a misspelled relation.
-		if ahead.path(); ahead.rest() == "" || ahead.sees(")", "⨝", "⋈", "∪", "∩", ";") {
+		ahead.path()
+		if ahead.rest() == "" || ahead.sees(")", "⨝", "⋈", "∪", "∩", ";") {
 			return rb.Expr{}, false
 		}
 	}

@@ -26,7 +26,8 @@ func (p *parser) seesCall() bool {
 		return false
 	}
 	// It may be count(book), of a column with a relation's name. Then the argument goes on, or its relation follows.
-	if p.expect("("); !p.seesName() || p.seesUnaryWord() {
+	p.expect("(")
+	if !p.seesName() || p.seesUnaryWord() {
 		return false
 	}
 	p.path()
@@ -57,7 +58,8 @@ var ownFunctions = map[string]*ownFunction{
 
 // arguments reads values in parentheses.
 func (p *parser) arguments() (args []rb.Operand) {
-	if p.expect("("); !p.sees(")") {
+	p.expect("(")
+	if !p.sees(")") {
 		args = list(p.scanner, func() rb.Operand { return p.expr() })
 	}
 	p.expect(")")
@@ -87,7 +89,8 @@ func (p *parser) call() rb.Expr {
 		call = rb.Struct(p.items()...)
 	case "struct_extract":
 		call = p.expr()
-		if p.expect(","); !p.sees("'") {
+		p.expect(",")
+		if !p.sees("'") {
 			p.expected("a field's name in quotes")
 		}
 		call = call.FieldNamed(catalog.Name{Text: p.quoted(), Exact: true})
@@ -118,7 +121,8 @@ func (p *parser) ordinaryCall(name string) rb.Expr {
 	if p.accept("order by") {
 		call = call.OrderBy(p.sortKeys()...)
 	}
-	if p.expect(")"); p.accept("filter ( where") {
+	p.expect(")")
+	if p.accept("filter ( where") {
 		call = call.Where(p.expr())
 		p.expect(")")
 	}

@@ -29,14 +29,16 @@ func (c cell) isNull() bool { return !c.quoted && strings.EqualFold(c.text, "nul
 
 // inline reads { header, then a row on each line }. {} is the relation with one row and no columns.
 func (p *parser) inline() rb.Rel {
-	if p.expect("{"); p.accept("}") {
+	p.expect("{")
+	if p.accept("}") {
 		return p.b.Unit()
 	}
 	header := line(p, p.heading)
 	var rows [][]cell
 	for !p.accept("}") {
 		start := p.at
-		if rows = append(rows, line(p, p.cell)); len(rows[len(rows)-1]) != len(header) {
+		rows = append(rows, line(p, p.cell))
+		if len(rows[len(rows)-1]) != len(header) {
 			p.failAt(start, p.end, "this row has %d values, but the header has %d columns", len(rows[len(rows)-1]), len(header))
 		}
 	}
@@ -77,13 +79,15 @@ func line[T any](p *parser, item func() T) (items []T) {
 
 func (p *parser) heading() (h heading) {
 	start, path := p.here(), p.path()
-	if h.Name = path[len(path)-1].Text; len(path) > 2 {
+	h.Name = path[len(path)-1].Text
+	if len(path) > 2 {
 		p.failAt(start, p.end, "a column's name has at most one qualifier")
 	} else if len(path) == 2 {
 		h.Table = path[0].Text
 	}
 	if p.accept(":") {
-		if h.isNumber = p.accept("number"); !h.isNumber {
+		h.isNumber = p.accept("number")
+		if !h.isNumber {
 			h.typ = p.dataType()
 		}
 	}
@@ -100,7 +104,8 @@ func (p *parser) cell() cell {
 	case p.sees("("):
 		c.computed = new(p.value())
 	default:
-		if c.text = bareCell.FindString(p.rest()); c.text == "" {
+		c.text = bareCell.FindString(p.rest())
+		if c.text == "" {
 			p.expected("a value, or } at the end of the relation")
 		}
 		p.advance(len(c.text))

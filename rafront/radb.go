@@ -18,7 +18,8 @@ func (p *parser) radbScript() (queries []rb.Rel) {
 				continue
 			}
 		}
-		if queries = append(queries, p.asSet(p.radbRelation())); p.rest() != "" {
+		queries = append(queries, p.asSet(p.radbRelation()))
+		if p.rest() != "" {
 			p.expect(";")
 		}
 	}

@@ -36,14 +36,16 @@ func (s *scanner) failAt(start, end int, format string, args ...any) {
 
 func (s *scanner) expected(what string) {
 	_, size := utf8.DecodeRuneInString(s.rest())
-	if size = max(size, len(s.word())); size == 0 {
+	size = max(size, len(s.word()))
+	if size == 0 {
 		s.failAt(s.end, s.end, "expected %s, but the text ends", what)
 	}
 	s.failAt(s.at, s.at+size, "expected %s, found %q%s", what, s.rest()[:size], position.AdviceOnQuote(s.rest()))
 }
 
 func (s *scanner) nest() (unnest func()) {
-	if s.depth++; s.depth > maxDepth {
+	s.depth++
+	if s.depth > maxDepth {
 		s.failAt(s.at, s.at, "operators nest deeper than the limit of %d", maxDepth)
 	}
 	return func() { s.depth-- }
@@ -106,7 +108,8 @@ func (s *scanner) accept(spellings ...string) bool {
 	for _, spelling := range spellings {
 		matches := true
 		for part := range strings.SplitSeq(spelling, " ") {
-			if matches = s.isAt(part); !matches {
+			matches = s.isAt(part)
+			if !matches {
 				break
 			}
 			s.advance(len(part))
@@ -175,7 +178,8 @@ func (s *scanner) quoted() string {
 func unquote(rest string) (text string, size int, closed bool) {
 	for size = 1; size < len(rest); size++ {
 		if rest[size] == rest[0] {
-			if size++; size == len(rest) || rest[size] != rest[0] {
+			size++
+			if size == len(rest) || rest[size] != rest[0] {
 				return strings.ReplaceAll(rest[1:size-1], rest[:1]+rest[:1], rest[:1]), size, true
 			}
 		}

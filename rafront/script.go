@@ -32,7 +32,8 @@ func (p *parser) script(mayLackQuery bool) (queries []rb.Rel) {
 	}
 	for {
 		if p.assignment() {
-			if p.accept(";"); p.rest() == "" && (mayLackQuery || len(queries) > 0) {
+			p.accept(";")
+			if p.rest() == "" && (mayLackQuery || len(queries) > 0) {
 				return queries
 			}
 			continue

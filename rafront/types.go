@@ -41,7 +41,8 @@ func (p *parser) dataType() vector.Type {
 func (p *parser) decimalType(start int) vector.Type {
 	p.expect("(")
 	sizes := list(p.scanner, p.size)
-	if p.expect(")"); len(sizes) != 2 || sizes[1] < 0 || sizes[0] < max(sizes[1], 1) || sizes[0] > vector.MaxPrecision {
+	p.expect(")")
+	if len(sizes) != 2 || sizes[1] < 0 || sizes[0] < max(sizes[1], 1) || sizes[0] > vector.MaxPrecision {
 		p.failAt(start, p.end, "a decimal has 1 to %d digits, and at most as many after the point", vector.MaxPrecision)
 	}
 	return vector.Decimal(sizes[0], sizes[1])

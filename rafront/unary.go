@@ -132,7 +132,8 @@ func (p *parser) selection(condition rb.Expr) func(relation) relation {
 	numbersRows := p.numbersRows
 	input := p.input()
 	return func(r relation) relation {
-		if r = input(r); numbersRows {
+		r = input(r)
+		if numbersRows {
 			return relation{r.Select(rb.Block{Qualify: condition}), r.mayRepeat}
 		}
 		return relation{r.Filter(condition), r.mayRepeat}
@@ -179,7 +180,8 @@ func (p *parser) renaming() func(relation) relation {
 				return name.Text
 			}
 		}
-		if columns = append(columns, p.column()); !p.accept(rightArrows...) {
+		columns = append(columns, p.column())
+		if !p.accept(rightArrows...) {
 			p.expected("→ or ←")
 		}
 		return p.name().Text
@@ -223,7 +225,8 @@ func (p *parser) ordering() func(relation) relation {
 		return n
 	}
 	start := p.at
-	if block.Limit, block.Offset = count("limit"), count("offset"); p.at == start {
+	block.Limit, block.Offset = count("limit"), count("offset")
+	if p.at == start {
 		block.OrderBy = p.sortKeys()
 		block.Limit, block.Offset = count("limit"), count("offset")
 	}
@@ -239,7 +242,8 @@ func (p *parser) grouping() func(relation) relation {
 		p.expect(";")
 	case p.accept(";"):
 	default:
-		if results = p.items(); p.accept(";") {
+		results = p.items()
+		if p.accept(";") {
 			keys, results = results, nil
 		}
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
-	"github.com/rellab-db/rellab/vector"
+	"github.com/rellab-db/rellab/internal/hashing"
 )
 
 // Aggregate is γ: one row for each group of rows that agree on the keys, with the
@@ -138,7 +138,8 @@ func (c *clause) owner(n *node) *clause {
 	var owners []*clause
 	for pending := slices.Clone(n.args); len(pending) > 0; {
 		e := pending[len(pending)-1].node
-		if pending = pending[:len(pending)-1]; e == nil { // a part that is left out, such as an ELSE
+		pending = pending[:len(pending)-1]
+		if e == nil { // a part that is left out, such as an ELSE
 			continue
 		}
 		pending = append(pending, e.args...)
@@ -207,9 +208,9 @@ func (c *clause) settleAll(values []algebra.Expr) []algebra.Expr {
 
 // addCall returns the column of an aggregate. One that was written before is not computed twice.
 func (g *grouping) addCall(b *binder, call algebra.AggregateCall, name string) *algebra.Column {
-	hash := vector.HashText(call.Fn.Name)
+	hash := hashing.Text(call.Fn.Name)
 	for _, e := range slices.Concat(call.Args, call.Where) {
-		hash = vector.Mix(hash, e.Hash())
+		hash = hashing.Mix(hash, e.Hash())
 	}
 	for _, other := range g.calls[hash] {
 		if other.Fn.Name == call.Fn.Name && sameArguments(other, call) {

@@ -11,7 +11,8 @@ func (r Rel) Assigned(name string) Rel {
 		input.scope = scope{columns: input.mergedInPlace()}
 		own := &table{path: []string{name}}
 		for i, c := range input.columns {
-			if input.columns[i].also = name; c.from.name() == "" {
+			input.columns[i].also = name
+			if c.from.name() == "" {
 				input.columns[i].from = own
 			}
 		}

@@ -81,7 +81,8 @@ func (b *binder) enter(origin Origin) Origin {
 	if origin.Source != nil {
 		b.origin = origin
 	}
-	if b.depth++; b.depth > MaxDepth {
+	b.depth++
+	if b.depth > MaxDepth {
 		b.failf("the plan is more than %d levels deep", MaxDepth)
 	}
 	return previous
@@ -106,7 +107,8 @@ func (b *binder) relation(r Rel, s setting) *relation {
 	step := b.step
 	b.step = r.name
 	previous := b.enter(r.origin)
-	if b.steps++; b.steps > MaxSteps {
+	b.steps++
+	if b.steps > MaxSteps {
 		b.failf("the plan has more than %d steps", MaxSteps)
 	}
 	result := r.bind(b, s)

@@ -46,7 +46,8 @@ func (b *binder) hintTable(plan algebra.Rel, alias string, h *algebra.Hint) alge
 		if !ok {
 			return algebra.MapInputs(r, visit)
 		}
-		if aliases = append(aliases, scan.Alias); !strings.EqualFold(scan.Alias, alias) {
+		aliases = append(aliases, scan.Alias)
+		if !strings.EqualFold(scan.Alias, alias) {
 			return r
 		}
 		found++
@@ -132,14 +133,16 @@ func (r *hintReader) order(nested bool) (tables []string) {
 		}
 		tables = h.Tables
 	}
-	if r.next(); len(tables) < 2 {
+	r.next()
+	if len(tables) < 2 {
 		r.failf("Leading needs two or more tables in each pair of parentheses")
 	}
 	return tables
 }
 
 func (r *hintReader) together(h *algebra.Hint) {
-	if h.Together = true; len(h.Tables) < 2 {
+	h.Together = true
+	if len(h.Tables) < 2 {
 		r.failf("a join method needs two or more tables")
 	}
 	for _, other := range r.hints {
@@ -182,7 +185,8 @@ func (r *hintReader) rows(words []string) {
 	h, known := map[byte]algebra.Hint{
 		'#': {Rows: number}, '*': {Scale: number}, '+': {Rows: number, Scale: 1}, '-': {Rows: -number, Scale: 1},
 	}[words[last][0]]
-	if h.Tables = words[:last]; !known {
+	h.Tables = words[:last]
+	if !known {
 		r.failf(usage)
 	}
 	r.add(&h)

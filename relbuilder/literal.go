@@ -140,7 +140,8 @@ func literalOfKind(v reflect.Value) Expr {
 func holdsReferences(t reflect.Type) bool {
 	const deepest = 8
 	for range deepest {
-		if t = t.Elem(); t.Kind() != reflect.Pointer && t.Kind() != reflect.Slice {
+		t = t.Elem()
+		if t.Kind() != reflect.Pointer && t.Kind() != reflect.Slice {
 			return t.Kind() == reflect.Interface
 		}
 	}

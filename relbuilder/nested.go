@@ -23,7 +23,8 @@ func Struct(fields ...Expr) Expr {
 		values := c.exprs(n.args)
 		names := make([]string, len(values))
 		for i, field := range n.args {
-			if names[i] = field.name; names[i] == "" {
+			names[i] = field.name
+			if names[i] == "" {
 				names[i] = defaultName(values[i])
 			}
 		}
@@ -89,7 +90,8 @@ func (b *binder) checkType(t vector.Type) {
 	size := 0
 	var measure func(t vector.Type, depth int)
 	measure = func(t vector.Type, depth int) {
-		if size++; depth > maxTypeDepth || size > maxTypeSize {
+		size++
+		if depth > maxTypeDepth || size > maxTypeSize {
 			b.failf("a type has more than %d levels or %d parts", maxTypeDepth, maxTypeSize)
 		}
 		for _, field := range t.Fields() {

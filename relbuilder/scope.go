@@ -114,7 +114,8 @@ func (s *scope) find(b *binder, qualifier []catalog.Name, name catalog.Name) *bi
 func (s *scope) positions(name catalog.Name) []int {
 	var found []int
 	const fewLookups, fewColumns = 48, 32
-	if s.lookups++; s.lookups < fewLookups || len(s.columns) < fewColumns {
+	s.lookups++
+	if s.lookups < fewLookups || len(s.columns) < fewColumns {
 		for i := range s.columns {
 			if name.Matches(s.columns[i].name) {
 				found = append(found, i)

@@ -122,7 +122,8 @@ func (r Rel) Divide(divisor Rel) Rel {
 		var kept, front []Expr
 		positions := make(map[*algebra.Column]Expr)
 		for i, column := range dividend.visible() {
-			if positions[column.col] = Nth(i + 1); !divided.Has(column.col.ID) {
+			positions[column.col] = Nth(i + 1)
+			if !divided.Has(column.col.ID) {
 				kept, front = append(kept, positions[column.col]), append(front, Nth(len(kept)+1))
 			}
 		}

@@ -169,10 +169,10 @@ func (b *Builder) tableFunction(name string, exprs []Expr, numbered bool) Rel {
 // Sample keeps each row with a probability, given in percent. The same seed picks
 // the same rows, and a nil seed picks anew at each run.
 func (r Rel) Sample(percent, seed Operand) Rel {
-	share, start := Lit(percent), Lit(seed)
+	percentage, start := Lit(percent), Lit(seed)
 	return r.builder.start("Sample", func(b *binder, s setting) *relation {
 		input := b.relation(r, s)
-		p := b.constant(share, vector.Double, "the percentage of a sample")
+		p := b.constant(percentage, vector.Double, "the percentage of a sample")
 		if p.IsNull() || !(p.Float() >= 0 && p.Float() <= 100) {
 			b.failf("the percentage of a sample must be from 0 to 100")
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -94,7 +95,8 @@ func (c *clause) windowArguments(name string, args []Expr) (algebra.Expr, algebr
 	}
 	for i, role := range form.lengths {
 		role = "the " + role + " of " + title
-		if spec.Size = c.micros(c.constant(args[1+i], vector.Interval, role), role); spec.Size <= 0 {
+		spec.Size = c.micros(c.constant(args[1+i], vector.Interval, role), role)
+		if spec.Size <= 0 {
 			c.failf("%s must be positive", role)
 		}
 		if i == 0 && form.kind != algebra.Session {
@@ -127,7 +129,7 @@ func (b *binder) wholeMicros(time algebra.Expr) algebra.Expr {
 }
 
 func (b *binder) micros(length vector.Value, role string) int64 {
-	micros, ok := algebra.Micros(length)
+	micros, ok := logical.Micros(length)
 	if !ok {
 		b.failf("%s must be an interval of days or less, in whole microseconds, up to a thousand years; for months, group by date_trunc", role)
 	}
@@ -161,7 +163,8 @@ func (q *blockBinder) groupByWindow(n *node) {
 	g := q.grouping
 	spec := g.keys.timeWindow(n, "")
 	if spec.Kind == algebra.Session {
-		if spec.Partition = slices.Clone(g.spec.Keys); g.spec.Sets != nil {
+		spec.Partition = slices.Clone(g.spec.Keys)
+		if g.spec.Sets != nil {
 			q.failf("SESSION is not supported beside grouping sets")
 		}
 	}

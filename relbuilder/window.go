@@ -102,7 +102,8 @@ func (c *clause) window(n *node) algebra.Expr {
 	spec.Order = c.sortKeys(f.over.OrderBy)
 	call.Frame = c.frame(f.over.Frame, spec.Order)
 	if call.Window != nil && call.Frame.Exclude != algebra.NoOthers {
-		if call.Frame.Exclude = algebra.NoOthers; call.Window.UsesFrame {
+		call.Frame.Exclude = algebra.NoOthers
+		if call.Window.UsesFrame {
 			c.failf("EXCLUDE is supported in the frame of an aggregate, and not of %s", f.name)
 		}
 	}

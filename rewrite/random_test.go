@@ -11,10 +11,10 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/cost"
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/stats"
-	"github.com/rellab-db/rellab/vector"
 )
 
 var queries = flag.Int("queries", 500, "the number of random queries")
@@ -83,7 +83,8 @@ func (w *writer) query(outer []string, depth int) string {
 	for range w.IntN(depth + 2) {
 		text, columns := w.table(outer, depth-1)
 		on := fmt.Sprintf("%s = %s", pick(w, own...), pick(w, columns...))
-		if own = append(own, columns...); w.IntN(3) == 0 {
+		own = append(own, columns...)
+		if w.IntN(3) == 0 {
 			on = pick(w, on+" AND ", "") + w.predicate(slices.Concat(own, outer), 0)
 		}
 		from += fmt.Sprintf(" %s JOIN %s ON %s", pick(w, "", "", "", "LEFT", "LEFT", "RIGHT", "FULL"), text, on)
@@ -127,7 +128,7 @@ func failsByItself(t *testing.T, plan algebra.Rel) bool {
 type arbitrary uint64
 
 func (seed arbitrary) Rows(r algebra.Rel) float64 {
-	return float64(uint64(1) << (vector.Mix(uint64(seed), r.Props().Hash) % 20))
+	return float64(uint64(1) << (hashing.Mix(uint64(seed), r.Props().Hash) % 20))
 }
 
 func checkEstimates(t *testing.T, plans ...algebra.Rel) {

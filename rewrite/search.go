@@ -54,7 +54,8 @@ func (o Optimizer) newSearch(disabled []string) *search {
 		s.rules = slices.Concat(o.Explore, exploring.Rules)
 		s.eager = !slices.Contains(disabled, aggregates.AggregateEagerly.Name)
 		if !slices.Contains(disabled, joinorder.OrderJoins.Name) {
-			if s.enumerate = o.Enumerator; s.enumerate == nil {
+			s.enumerate = o.Enumerator
+			if s.enumerate == nil {
 				s.enumerate = joinorder.Adaptive
 			}
 		}

@@ -30,7 +30,8 @@ func TestTraps(t *testing.T) {
 			for _, row := range trap.Rows {
 				cells := make([]string, len(row))
 				for i, value := range row {
-					if cells[i] = fmt.Sprint(value); value == nil {
+					cells[i] = fmt.Sprint(value)
+					if value == nil {
 						cells[i] = "NULL"
 					}
 				}

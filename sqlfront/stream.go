@@ -18,7 +18,8 @@ func (l *Lowering) timeWindow(n *ast.TimeWindow) rb.Rel {
 
 // rounded lowers FLOOR(time TO unit) and CEIL(time TO unit).
 func rounded(name string, time rb.Operand, unit string) rb.Expr {
-	if unit = strings.ToLower(unit); name == "floor" {
+	unit = strings.ToLower(unit)
+	if name == "floor" {
 		return rb.Call("date_trunc", unit, time)
 	}
 	return rb.Lit(time).CeilTo(unit)

@@ -9,6 +9,7 @@ import (
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/builtin"
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/internal/testing/inttable"
 	"github.com/rellab-db/rellab/stats"
 	"github.com/rellab-db/rellab/vecexec"
@@ -40,7 +41,7 @@ func TestEstimates(t *testing.T) {
 	calendar := scan(days, inttable.Serial, func(day int) int { return day / 360 }, func(day int) int { return day / 30 % 12 })
 	day, year, month := calendar.Columns[0], calendar.Columns[1], calendar.Columns[2]
 	ticketOf := func(row int) int { return row / 10 }
-	itemOf := func(row int) int { return int(vector.Mix(7, uint64(row)) % 5000) }
+	itemOf := func(row int) int { return int(hashing.Mix(7, uint64(row)) % 5000) }
 	sold := scan(sales, func(int) int { return 36_000 + random.IntN(1800) }, ticketOf, itemOf)
 	returned := scan(sales/7, func(row int) int { return ticketOf(7 * row) }, func(row int) int { return itemOf(7 * row) })
 	viewed := scan(sales, func(int) int { return random.IntN(sales / 10) }, func(int) int { return random.IntN(5000) })

@@ -10,6 +10,7 @@ import (
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/aggregate"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -266,7 +267,7 @@ func (e *exporter) sortFields(keys []SortKey, row layout) (fields []*pb.SortFiel
 func (e *exporter) withoutExactMeans(a *Aggregate) Rel {
 	spec := a.AggregateSpec
 	isExactMean := func(call AggregateCall) bool {
-		return call.Fn.Kind == function.Average && call.Args[0].Type().Scale > 0 && SplitsMean(call.Args[0].Type())
+		return call.Fn.Kind == function.Average && call.Args[0].Type().Scale > 0 && logical.SplitsMean(call.Args[0].Type())
 	}
 	spec.Calls = slices.DeleteFunc(slices.Clone(a.Calls), isExactMean)
 	// part returns the column of fn over the rows of a mean. Some engines refuse the same measure twice.
@@ -284,7 +285,7 @@ func (e *exporter) withoutExactMeans(a *Aggregate) Rel {
 	for _, call := range a.Calls {
 		if isExactMean(call) {
 			t := call.Args[0].Type()
-			means = append(means, Item{Col: call.Col, Expr: Mean(part(call, aggregate.Sum(t)), part(call, aggregate.Count(t)))})
+			means = append(means, Item{Col: call.Col, Expr: logical.Mean(part(call, aggregate.Sum(t)), part(call, aggregate.Count(t)))})
 		}
 	}
 	if means == nil {
@@ -318,7 +319,7 @@ func (e *exporter) aggregation(a *Aggregate) written {
 		}
 		out.Groupings = append(out.Groupings, grouping)
 	}
-	missing := Padding(SetOf(a.Keys...).Minus(SetOf(columns...)).Pick(a.Keys))
+	missing := logical.Padding(SetOf(a.Keys...).Minus(SetOf(columns...)).Pick(a.Keys))
 	for _, call := range calls {
 		measure := new(pb.AggregateRel_Measure)
 		measure.Measure, e.requiredColumns[call.Col.ID] = e.measure(call, row)

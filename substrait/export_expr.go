@@ -140,7 +140,8 @@ func (e *exporter) concatenation(c *Call, row layout) *pb.Expression {
 	}
 	var unknown []Expr
 	for i, part := range parts {
-		if parts[i] = e.converted(part, vector.Text); !NeverNull(part, ColSet{}) {
+		parts[i] = e.converted(part, vector.Text)
+		if !NeverNull(part, ColSet{}) {
 			unknown = append(unknown, IsNull(part))
 		}
 	}
@@ -237,7 +238,8 @@ func (e *exporter) bind(s function.Signature, args []Expr, row layout, isScalar 
 		}
 		b, family, exact := binding{result: s.Result}, candidate.family, true
 		if family == "arithmetic" && slices.Contains(names, "dec") {
-			if family += "_decimal"; len(names) == 2 {
+			family += "_decimal"
+			if len(names) == 2 {
 				b.result, exact = decimalResult(candidate.name, fitted[0].Type(), fitted[1].Type())
 			}
 		}
@@ -271,7 +273,8 @@ func (e *exporter) fit(s standard, args []Expr) ([]Expr, []string) {
 	switch numbers := !slices.ContainsFunc(args, func(x Expr) bool { return !x.Type().IsNumeric() }); {
 	case isArithmetic && numbers && slices.ContainsFunc(args, isDecimal):
 		for i, arg := range args {
-			if args[i] = e.converted(arg, arg.Type().AsDecimal()); s.name == "multiply" {
+			args[i] = e.converted(arg, arg.Type().AsDecimal())
+			if s.name == "multiply" {
 				args[i] = withoutTrailingZeros(args[i])
 			}
 		}

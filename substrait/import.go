@@ -253,7 +253,8 @@ func (i *importer) read(read *pb.ReadRel) relation {
 	if mask := read.GetProjection().GetSelect(); mask != nil {
 		var names []string
 		for _, item := range mask.GetStructItems() {
-			if names = append(names, i.at(result.names, item.GetField())); item.GetChild() != nil {
+			names = append(names, i.at(result.names, item.GetField()))
+			if item.GetChild() != nil {
 				i.refuse("a projection within a column")
 			}
 		}

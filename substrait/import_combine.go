@@ -158,7 +158,8 @@ func groupingSets(input rb.Rel, sets [][]string, keys []string, results []rb.Exp
 			}
 		}
 		one := input.Aggregate(references(set), results...).Project(append(items, rb.Lit(position).As(index))...)
-		if all = all.UnionAll(one); position == 0 {
+		all = all.UnionAll(one)
+		if position == 0 {
 			all = one
 		}
 	}
@@ -176,7 +177,8 @@ func (i *importer) sortKeys(fields []*pb.SortField, row []string) (keys []rb.Sor
 		if direction.Descending {
 			key = value.Desc()
 		}
-		if key = key.NullsLast(); direction.NullsFirst {
+		key = key.NullsLast()
+		if direction.NullsFirst {
 			key = key.NullsFirst()
 		}
 		keys = append(keys, key)

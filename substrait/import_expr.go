@@ -100,7 +100,8 @@ func (i *importer) selection(s *pb.Expression_FieldReference, row []string) rb.E
 		row = i.anchors[outer.GetRelReference()]
 	} else if outer != nil {
 		steps := int(outer.GetStepsOut()) //nolint:staticcheck // Most plans have it.
-		if row = nil; 0 < steps && steps <= len(i.around) {
+		row = nil
+		if 0 < steps && steps <= len(i.around) {
 			row = i.around[len(i.around)-steps]
 		}
 	}

@@ -38,7 +38,8 @@ func jsonOf(text string, t typeOf) (typ, literal, printed string) {
 		return fmt.Sprint(value.Int()), value.String()
 	}
 	isNull := strings.EqualFold(text, "null")
-	switch printed = strings.ToLower(text); name {
+	printed = strings.ToLower(text)
+	switch name {
 	case "bool":
 		literal = `"boolean": ` + printed
 	case "i8", "i16", "i32", "i64":
@@ -72,7 +73,8 @@ func jsonOf(text string, t typeOf) (typ, literal, printed string) {
 	default:
 		return "", "", ""
 	}
-	if typ = fmt.Sprintf(`{%q: %s}`, name, body); isNull {
+	typ = fmt.Sprintf(`{%q: %s}`, name, body)
+	if isNull {
 		literal, printed = `"null": `+typ, "NULL"
 	}
 	return typ, `{"literal": {` + literal + `}}`, printed
@@ -114,7 +116,8 @@ func runCase(t *testing.T, db *rellab.DB, urn, line string) (got, want string, t
 	call := fmt.Sprintf(`"arguments": [%s], "options": [%s]`, strings.Join(args, ","), strings.Join(options, ","))
 	if result := valuePattern.FindStringSubmatch(parts[4]); result != nil {
 		var typ string
-		if typ, _, want = jsonOf(result[1], parseType(result[2])); typ == "" {
+		typ, _, want = jsonOf(result[1], parseType(result[2]))
+		if typ == "" {
 			return "", "", false, nil
 		}
 		call += `, "outputType": ` + typ
@@ -165,7 +168,8 @@ func TestCasesOfTheSpecification(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(counts); counts["same"] < 600 {
+	t.Log(counts)
+	if counts["same"] < 600 {
 		t.Error("too few cases were run")
 	}
 }
@@ -249,7 +253,8 @@ func TestEachSignatureIsReadOrRefusedByName(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d calls were read", read); read < 300 {
+	t.Logf("%d calls were read", read)
+	if read < 300 {
 		t.Error("too few")
 	}
 }

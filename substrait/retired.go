@@ -76,7 +76,8 @@ func addRetired(m proto.Message) (err error) {
 	case *extensions.SimpleExtensionDeclaration_ExtensionFunction:
 		addNumber(m, 1, int64(m.GetExtensionUrnReference()))
 	case *pb.FetchRel:
-		if addNumber(m, 3, m.GetOffsetExpr().GetLiteral().GetI64()); m.GetCountExpr() == nil {
+		addNumber(m, 3, m.GetOffsetExpr().GetLiteral().GetI64())
+		if m.GetCountExpr() == nil {
 			addNumber(m, 4, -1)
 		} else {
 			addNumber(m, 4, m.GetCountExpr().GetLiteral().GetI64())
@@ -198,7 +199,8 @@ func replaceURIs(plan *pb.Plan, uris [][]byte) error {
 				return err
 			}
 			// Producers of that time gave their own functions an anchor that leads nowhere.
-			if f.ExtensionUrnReference = uint32(old.numbers[1]); !listed[f.ExtensionUrnReference] {
+			f.ExtensionUrnReference = uint32(old.numbers[1])
+			if !listed[f.ExtensionUrnReference] {
 				listed[f.ExtensionUrnReference] = true
 				plan.ExtensionUrns = append(plan.ExtensionUrns, &extensions.SimpleExtensionURN{ExtensionUrnAnchor: f.ExtensionUrnReference})
 			}

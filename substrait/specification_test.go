@@ -177,7 +177,8 @@ func (impl implementation) departure(call anyCall, row []*pb.Type) string {
 			continue
 		}
 		got, want := typeOfValue(arg.GetValue(), row), parseType(declared.Value)
-		if nullable = nullable || got.nullable; declared.Value == "any1" && generic == nil {
+		nullable = nullable || got.nullable
+		if declared.Value == "any1" && generic == nil {
 			generic = &got
 		}
 		if declared.Value == "any1" && (got.name != generic.name || got.name == "dec" && !slices.Equal(got.parameters, generic.parameters)) || want.name != "any" && got.name != want.name {
@@ -273,7 +274,8 @@ func TestExportedCallsAreTheSpecifications(t *testing.T) {
 			t.Errorf("%s is not read back: %v", value, err)
 		}
 	}
-	if t.Logf("%d signatures were checked", len(checked)); len(checked) < 120 {
+	t.Logf("%d signatures were checked", len(checked))
+	if len(checked) < 120 {
 		t.Error("too few")
 	}
 }

@@ -71,7 +71,8 @@ func appendNames(names []string, fields []vector.Field) []string {
 		for t.Kind == vector.KindList {
 			t = t.Element()
 		}
-		if names = append(names, field.Name); t.Kind == vector.KindStruct {
+		names = append(names, field.Name)
+		if t.Kind == vector.KindStruct {
 			names = appendNames(names, t.Fields())
 		}
 	}
@@ -202,7 +203,8 @@ func exportValue(v vector.Value) *pb.Expression_Literal {
 			},
 		}}
 	case vector.KindList:
-		if out.LiteralType = (&pb.Expression_Literal_List_{List: &pb.Expression_Literal_List{Values: items}}); items == nil {
+		out.LiteralType = (&pb.Expression_Literal_List_{List: &pb.Expression_Literal_List{Values: items}})
+		if items == nil {
 			out.LiteralType = &pb.Expression_Literal_EmptyList{EmptyList: exportType(t, true).GetList()}
 		}
 	default:

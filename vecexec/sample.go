@@ -19,7 +19,7 @@ func (e *executor) sample(s *algebra.Sample, d pipeline.Demand, out pipeline.Out
 	err := e.runtime.RunInOrder(e, s.Input, columns, func(chunk *vector.Chunk) error {
 		rows = rows[:0]
 		for row := range chunk.Len {
-			if random.Float64() < s.Share {
+			if random.Float64() < s.Probability {
 				rows = append(rows, int32(row))
 			}
 		}

@@ -9,6 +9,8 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/arrow/bitutil"
 	"github.com/apache/arrow/go/v17/arrow/memory"
+
+	"github.com/rellab-db/rellab/internal/selection"
 )
 
 var arrowKinds = [...]arrow.DataType{
@@ -115,7 +117,7 @@ func (v *Vector) arrowData() (arrow.ArrayData, error) {
 			case t.IsBytes():
 				heap = append(heap, span.In(plain.Heap)...)
 			default:
-				rows = AppendRows(rows, span.Start(), span.End())
+				rows = selection.AppendRange(rows, span.Start(), span.End())
 			}
 			offsets[i+1] = int32(len(heap) + len(rows))
 		}

@@ -1,6 +1,11 @@
 package vector
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rellab-db/rellab/internal/selection"
+	"github.com/rellab-db/rellab/internal/slice"
+)
 
 // Builder collects rows into one vector, in the narrowest layout that holds
 // them. It only ever appends, so a vector that it has returned never changes,
@@ -69,7 +74,8 @@ func (b *Builder) trim(parts int) {
 		b.built.data = bytesOf(make([]uint64, (len(data)+7)/8))[:len(data)]
 		copy(b.built.data, data)
 	}
-	if b.scratch, b.codes = nil, nil; b.entries != nil {
+	b.scratch, b.codes = nil, nil
+	if b.entries != nil {
 		b.entries.shed()
 	}
 }
@@ -196,7 +202,7 @@ func (b *Builder) growNulls() []bool {
 	if b.built.Nulls == nil {
 		b.built.Nulls = make([]bool, 0, max(b.reserve, b.Len()))
 	}
-	b.built.Nulls = Grown(b.built.Nulls, b.Len())
+	b.built.Nulls = slice.Grown(b.built.Nulls, b.Len())
 	return b.built.Nulls
 }
 
@@ -242,7 +248,7 @@ func (b *Builder) appendLists(v *Vector) {
 	for i, span := range v.Spans() {
 		if !v.IsNull(i) {
 			added.Spans()[i] = NewSpan(b.children[0].Len()+len(rows), span.Len())
-			rows = AppendRows(rows, span.Start(), span.End())
+			rows = selection.AppendRange(rows, span.Start(), span.End())
 		}
 	}
 	b.children[0].Append(v.Children[0].Take(rows))

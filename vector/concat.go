@@ -38,7 +38,8 @@ func PlanConcat(t Type, parts []*Vector) (all *Vector, fills []func()) {
 				place.fillRows(part)
 			}
 		})
-		if row += part.Len; ownsText {
+		row += part.Len
+		if ownsText {
 			used += part.textSize()
 		}
 	}
@@ -59,7 +60,8 @@ func (v *Vector) adopt(parts []*Vector) bool {
 		if part.Dict != v.Dict || part.Layout != v.Layout && max(part.Layout, v.Layout) > Ints {
 			return false
 		}
-		if v.Len, v.Layout = v.Len+part.Len, max(v.Layout, part.Layout); !part.Stable || !sameHeap(part.Heap, first.Heap) {
+		v.Len, v.Layout = v.Len+part.Len, max(v.Layout, part.Layout)
+		if !part.Stable || !sameHeap(part.Heap, first.Heap) {
 			v.Heap = nil
 		}
 		if v.Bounds.Known && part.Bounds.Known {

@@ -145,7 +145,8 @@ func (v *Vector) GatherOrNull(source *Vector, rows []int32) {
 	if source.Len == 0 {
 		source = FromValues(source.Type, Value{})
 	}
-	if v.Gather(source, rows); some {
+	v.Gather(source, rows)
+	if some {
 		v.AddNulls(missing)
 		v.Constant = false
 	}

@@ -37,7 +37,8 @@ func (v *Vector) AppendKey(key []byte, row int) []byte {
 	switch t := v.Type; {
 	case t.IsBytes():
 		for _, b := range []byte(v.Text(row)) {
-			if key = append(key, b); b == end {
+			key = append(key, b)
+			if b == end {
 				key = append(key, present)
 			}
 		}

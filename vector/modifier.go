@@ -21,7 +21,8 @@ var Numeric = Type{Kind: KindDecimal, Precision: MaxPrecision, Scale: 9, modifie
 // WithSecondDigits returns TIMESTAMP(digits), or the same of another type that has a clock.
 // It counts nanoseconds if digits is over 6. A cast to it rounds.
 func (t Type) WithSecondDigits(digits int) Type {
-	if t = t.InMicros(); digits > microDigits {
+	t = t.InMicros()
+	if digits > microDigits {
 		t = t.InNanos()
 	}
 	if 0 <= digits && digits < t.SecondDigits() {

@@ -3,7 +3,8 @@ package vector
 import (
 	"slices"
 
-	"github.com/zeebo/xxh3"
+	"github.com/rellab-db/rellab/internal/hashing"
+	"github.com/rellab-db/rellab/internal/slice"
 )
 
 // TextSet numbers distinct texts from 0, in the order that it meets them. The
@@ -19,9 +20,6 @@ type TextSet struct {
 	borrowed bool
 	likely   Vector
 }
-
-// HashText returns a hash of text that is the same in every process.
-func HashText(text string) uint64 { return xxh3.HashString(text) }
 
 // Len returns the number of texts.
 func (s *TextSet) Len() int { return len(s.spans) }
@@ -39,14 +37,14 @@ func (s *TextSet) Find(text string) int {
 	if len(s.slots) == 0 {
 		return -1
 	}
-	return int(uint32(*s.slot(text, HashText(text)>>32))) - 1
+	return int(uint32(*s.slot(text, hashing.Text(text)>>32))) - 1
 }
 
 // Add returns the number of text, adding a copy of it if it is new.
 func (s *TextSet) Add(text string) int {
 	s.makeRoom(1)
 	s.ownHeap()
-	tag := HashText(text) >> 32
+	tag := hashing.Text(text) >> 32
 	slot := s.slot(text, tag)
 	if *slot == 0 {
 		s.fill(slot, tag, s.store(text))
@@ -68,7 +66,7 @@ func (s *TextSet) AddAll(numbers []int64, v *Vector) {
 		if i > 0 && span == spans[i-1] {
 			numbers[i] = numbers[i-1]
 		} else {
-			numbers[i] = int64(HashText(span.In(v.Heap)) >> 32)
+			numbers[i] = int64(hashing.Text(span.In(v.Heap)) >> 32)
 		}
 	}
 	s.warm(numbers[:len(spans)])
@@ -123,13 +121,13 @@ func (s *TextSet) slot(text string, tag uint64) *uint64 {
 
 func (s *TextSet) store(text string) Span {
 	used := len(s.heap)
-	s.heap = Grown(s.heap, used+len(text))
+	s.heap = slice.Grown(s.heap, used+len(text))
 	copy(s.heap[used:], text)
 	return NewSpan(used, len(text))
 }
 
 func (s *TextSet) fill(slot *uint64, tag uint64, span Span) {
-	s.spans = Grown(s.spans, len(s.spans)+1)
+	s.spans = slice.Grown(s.spans, len(s.spans)+1)
 	s.spans[len(s.spans)-1], *slot = span, tag<<32|uint64(len(s.spans))
 }
 
@@ -154,7 +152,7 @@ func (s *TextSet) makeRoom(n int) {
 	}
 	old, mask := s.slots, uint64(size-1)
 	for number := 0; s.slots == nil && number < len(s.spans); number++ { // they were shed
-		old = append(old, HashText(s.Text(number))>>32<<32|uint64(number+1))
+		old = append(old, hashing.Text(s.Text(number))>>32<<32|uint64(number+1))
 	}
 	s.slots = make([]uint64, size)
 	clear(s.slots) // A new page that is read before it is written takes two faults.

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/rellab-db/rellab/internal/civil"
+	"github.com/rellab-db/rellab/internal/hashing"
 )
 
 // Value is a single value with its type. The zero Value is a bare NULL.
@@ -153,20 +154,14 @@ func (v Value) Identical(w Value) bool {
 
 // Hash returns a hash on which identical values agree.
 func (v Value) Hash() uint64 {
-	hash := Mix(Mix(uint64(v.Type.Kind)+uint64(Bit(v.valid))<<8, v.bits.Lo), uint64(v.bits.Hi))
+	hash := hashing.Mix(hashing.Mix(uint64(v.Type.Kind)+uint64(Bit(v.valid))<<8, v.bits.Lo), uint64(v.bits.Hi))
 	if v.text != "" {
-		hash = Mix(hash, HashText(v.text))
+		hash = hashing.Mix(hash, hashing.Text(v.text))
 	}
 	for _, item := range v.items {
-		hash = Mix(hash, item.Hash())
+		hash = hashing.Mix(hash, item.Hash())
 	}
 	return hash
-}
-
-// Mix adds a word to a hash.
-func Mix(hash, word uint64) uint64 {
-	hash = (hash*0x9e3779b97f4a7c15 + word + 1) * 0xd6e8feb86659fd93
-	return hash ^ hash>>32
 }
 
 // Compare orders two values of alike types as ORDER BY does: NULL is last.

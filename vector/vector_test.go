@@ -10,6 +10,8 @@ import (
 	"slices"
 	"testing"
 	"weak"
+
+	"github.com/rellab-db/rellab/internal/selection"
 )
 
 var testTypes = []Type{
@@ -97,7 +99,7 @@ func TestBuildersKeepValuesOfAnyLayout(t *testing.T) {
 			for _, snapshot := range snapshots {
 				requireValues(t, snapshot, all[:snapshot.Len])
 			}
-			rows := slices.Clone(AllRows(len(all)))
+			rows := slices.Clone(selection.All(len(all)))
 			slices.Reverse(rows)
 			slices.Reverse(all)
 			requireValues(t, b.Vector().Take(rows).Plain(new(Vector)), all)
@@ -221,7 +223,8 @@ func TestAPackedDictionaryKeepsNoOldHeap(t *testing.T) {
 	b.appendAll(parts)
 	old := weak.Make(&b.entries.heap[0])
 	b.trim(64)
-	if runtime.GC(); old.Value() != nil || b.Len() != 20*BatchSize {
+	runtime.GC()
+	if old.Value() != nil || b.Len() != 20*BatchSize {
 		t.Errorf("the heap with room to spare is still held, or there are %d rows", b.Len())
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/verify/internal/prove"
@@ -21,7 +22,7 @@ func Equivalent(ctx context.Context, a, b algebra.Rel, most time.Duration) (*Rep
 	plans, now := [...]algebra.Rel{a, b}, time.Now()
 	limited, cancel := context.WithTimeout(ctx, most)
 	defer cancel()
-	search, err := refute.NewSearch(limited, [...]algebra.Rel{algebra.FixClock(a, now), algebra.FixClock(b, now)}, func(plan algebra.Rel) algebra.Rel {
+	search, err := refute.NewSearch(limited, [...]algebra.Rel{logical.FixClock(a, now), logical.FixClock(b, now)}, func(plan algebra.Rel) algebra.Rel {
 		if optimized, err := rewrite.Optimize(limited, plan, engine.Options{}); err == nil {
 			return optimized
 		}
@@ -40,7 +41,8 @@ func Equivalent(ctx context.Context, a, b algebra.Rel, most time.Duration) (*Rep
 		// The search goes on beside the proof, and whichever succeeds ends the other.
 		var searching sync.WaitGroup
 		searching.Go(func() {
-			if found = search.Run(limited, mostTries); found != nil {
+			found = search.Run(limited, mostTries)
+			if found != nil {
 				cancel()
 			}
 		})
@@ -50,7 +52,8 @@ func Equivalent(ctx context.Context, a, b algebra.Rel, most time.Duration) (*Rep
 		}
 		searching.Wait()
 	}
-	if report.Tried = search.Tried; found != nil {
+	report.Tried = search.Tried
+	if found != nil {
 		report.Verdict, report.Setup = Refuted, append(report.Setup, found.Setup...)
 		for i, plan := range plans {
 			report.Results[i] = Result{algebra.Fields(plan.Props().Output), found.Results[i]}

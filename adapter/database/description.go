@@ -115,7 +115,8 @@ func (e *entry) refresh(ctx context.Context, s *session, known knowledge, wanted
 		if len(defined.declared) == 0 {
 			return known, fmt.Errorf("database %s: table %s is gone, or has no column that may be read", e.name, e.remote.table)
 		}
-		if redefined = known.table == nil || !reflect.DeepEqual(defined, known.table.definition); redefined {
+		redefined = known.table == nil || !reflect.DeepEqual(defined, known.table.definition)
+		if redefined {
 			known = knowledge{table: e.newTable(defined, defined.declared), inferredAt: make([]version, len(defined.declared))}
 		}
 		known.definedAt = s.version

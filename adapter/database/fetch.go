@@ -30,7 +30,8 @@ func (d *database) fetch(name string, plan algebra.Rel, suffix string) *catalog.
 	algebra.WalkAll(plan, func(r algebra.Rel) {
 		if scan, ok := r.(*algebra.Scan); ok {
 			t := scan.Table.Source.(*table)
-			if positions[t] = append(positions[t], scan.Positions...); !slices.Contains(tables, t) {
+			positions[t] = append(positions[t], scan.Positions...)
+			if !slices.Contains(tables, t) {
 				tables = append(tables, t)
 			}
 		}

@@ -119,7 +119,8 @@ func TestPostgres(t *testing.T) {
 			"ATTACH 'host=127.0.0.1 port=none password=" + testpostgres.Password + "' AS keywords (TYPE postgres)",
 		} {
 			_, rows, err := testrows.Of(t.Context(), anywhere, script)
-			if texts = append(texts, rows...); err != nil {
+			texts = append(texts, rows...)
+			if err != nil {
 				texts = append(texts, err.Error())
 			}
 		}

@@ -78,7 +78,8 @@ func comparePushdown(t *testing.T, driver, address, setup string, types []extrem
 			}
 			got, err := testrows.Sorted(t.Context(), pushing, query)
 			plan, _ := pushing.Explain(t.Context(), pushing.SQL(query), rellab.ExplainOptions{})
-			if compared++; strings.HasPrefix(plan, "Fetch") {
+			compared++
+			if strings.HasPrefix(plan, "Fetch") {
 				pushed++
 			}
 			if err != nil || got != want {
@@ -86,7 +87,8 @@ func comparePushdown(t *testing.T, driver, address, setup string, types []extrem
 			}
 		}
 	}
-	if t.Logf("%d queries were compared, of which the database ran %d whole", compared, pushed); pushed < compared/4 {
+	t.Logf("%d queries were compared, of which the database ran %d whole", compared, pushed)
+	if pushed < compared/4 {
 		t.Error("too few were handed over")
 	}
 }

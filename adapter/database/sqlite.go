@@ -42,7 +42,8 @@ func readings(c *column) []reading {
 	case typ == vector.Boolean:
 		ways = []reading{{typ, "typeof($1) = 'integer' AND $1 IN (0, 1)", ""}}
 	case typ == vector.Date || typ.IsTimestamp():
-		if text = "(CAST($1 AS TEXT) COLLATE BINARY)"; typ == vector.Date {
+		text = "(CAST($1 AS TEXT) COLLATE BINARY)"
+		if typ == vector.Date {
 			ways = []reading{{typ, "typeof($1) = 'text' AND $1 IS date($1, '+0 days')", ""}}
 		}
 		const iso = "typeof($1) = 'text' AND substr($1, 1, 10) IS date(substr($1, 1, 10), '+0 days') AND datetime($1) IS NOT NULL"

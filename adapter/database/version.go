@@ -57,7 +57,8 @@ func (v *versions) observe(c *connection, ask func(counter *string) error) (vers
 	}
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
-	if seen.unchangedSince = c.latest.unchangedSince; seen.counter != c.latest.counter {
+	seen.unchangedSince = c.latest.unchangedSince
+	if seen.counter != c.latest.counter {
 		seen.unchangedSince = v.clock.Add(1)
 	}
 	c.latest = seen
@@ -98,7 +99,8 @@ func (d *database) connect(ctx context.Context) (*sql.Conn, *connection, error) 
 			if d.Dialect != sqltext.SQLite {
 				key = nil
 			}
-			if known = d.versions.remember(key, file); file != nil && (!os.SameFile(file, known.file) || !file.ModTime().Equal(known.file.ModTime())) {
+			known = d.versions.remember(key, file)
+			if file != nil && (!os.SameFile(file, known.file) || !file.ModTime().Equal(known.file.ModTime())) {
 				return driver.ErrBadConn
 			}
 			return nil

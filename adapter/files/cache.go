@@ -43,7 +43,8 @@ func (c *Cache) find(table *lazy) *lazy {
 		table = c.recent[at]
 		c.recent = slices.Delete(c.recent, at, at+1)
 	}
-	if c.recent = append(c.recent, table); len(c.recent) > cachedTables {
+	c.recent = append(c.recent, table)
+	if len(c.recent) > cachedTables {
 		c.recent = slices.Delete(c.recent, 0, 1)
 	}
 	return table

@@ -158,7 +158,8 @@ func readAs(ctx context.Context, table *catalog.Table, columns []catalog.Column,
 		if position < 0 && len(names) == len(columns) && names[i] == fmt.Sprint("column", i+1) { // There is no header.
 			position = i
 		}
-		if request.Columns = append(request.Columns, position); position < 0 {
+		request.Columns = append(request.Columns, position)
+		if position < 0 {
 			return fmt.Errorf("the data has no column %q", c.Name)
 		}
 	}

@@ -35,7 +35,8 @@ func openDeferred(ctx context.Context, format Format, files []datafile.File) ([]
 			sample = append(sample, table)
 		}
 	}
-	if model.Columns = widest(sample); slices.ContainsFunc(model.Columns, func(c catalog.Column) bool { return isUntyped(c.Type) }) {
+	model.Columns = widest(sample)
+	if slices.ContainsFunc(model.Columns, func(c catalog.Column) bool { return isUntyped(c.Type) }) {
 		return format.open(ctx, slice.Map(files, func(file datafile.File) string { return file.Path }), Options{})
 	}
 	tables := make([]*catalog.Table, len(files))

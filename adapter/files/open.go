@@ -44,7 +44,8 @@ func openFolder(folder string, options Options) ([]catalog.Entry, error) {
 	for _, child := range children {
 		if path := filepath.Join(folder, child.Name()); isData(path) || !isHidden(path) && holdsData(path) {
 			entry := lazyEntry(path, options)
-			if paths[entry.Name] = append(paths[entry.Name], path); len(paths[entry.Name]) == 1 {
+			paths[entry.Name] = append(paths[entry.Name], path)
+			if len(paths[entry.Name]) == 1 {
 				entries = append(entries, entry)
 			}
 		}

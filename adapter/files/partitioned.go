@@ -128,7 +128,8 @@ func (p *partitioner) folderOf(chunk *vector.Chunk, row int) string {
 		if column := chunk.Columns[at]; !column.IsNull(row) {
 			spelling := column.Value(row).String()
 			p.spellings[i][spelling] = true
-			if value = escape(spelling); value == hiveNull || value == "NULL" {
+			value = escape(spelling)
+			if value == hiveNull || value == "NULL" {
 				value = fmt.Sprintf("%%%X%s", value[0], value[1:])
 			}
 		}
@@ -142,7 +143,8 @@ func (p *partitioner) startPart(folder string) (err error) {
 		return err
 	}
 	name := filepath.Join(folder, fmt.Sprintf("part-%d.%s", p.parts[folder], p.options.Format))
-	if p.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); errors.Is(err, fs.ErrExist) {
+	p.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("the file system does not tell the partition %s from another, as when they differ only in letter case", filepath.Base(folder))
 	} else if err != nil {
 		return err

@@ -15,7 +15,8 @@ func resolve(path string) (target string, old fs.FileInfo, err error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return path, nil, nil
 	}
-	if target, err = filepath.EvalSymlinks(path); errors.Is(err, fs.ErrNotExist) {
+	target, err = filepath.EvalSymlinks(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil, errors.New("it is a link to something that does not exist")
 	} else if err != nil {
 		return "", nil, err
@@ -86,7 +87,8 @@ func (r replaceable) passAccess(root string) error {
 		}
 		old := r[name]
 		if old == nil {
-			if old = mostPrivate[entry.IsDir()]; old == nil {
+			old = mostPrivate[entry.IsDir()]
+			if old == nil {
 				return nil
 			}
 		}

@@ -26,7 +26,8 @@ func (o *Options) Set(name, value string) (err error) {
 		o.Format = Format(strings.ToLower(value))
 	case "header":
 		flag, err = vector.Parse(vector.Boolean, value)
-		if o.CSV.Header = csv.NoHeader; flag.Bool() {
+		o.CSV.Header = csv.NoHeader
+		if flag.Bool() {
 			o.CSV.Header = csv.WithHeader
 		}
 	case "keep_spaces":
@@ -38,7 +39,8 @@ func (o *Options) Set(name, value string) (err error) {
 		flag, err = vector.Parse(vector.Boolean, value)
 		o.CSV.PadRows = flag.Bool()
 	case "quote":
-		if o.CSV.Quote = csv.NoQuote; value != "" {
+		o.CSV.Quote = csv.NoQuote
+		if value != "" {
 			o.CSV.Quote, err = character(value, "quote")
 		}
 	case "escape":

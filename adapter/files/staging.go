@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rellab-db/rellab/vector"
+	"github.com/rellab-db/rellab/internal/hashing"
 )
 
 // A staging folder is where new content is written, hidden and private, until it is whole and takes its place.
@@ -22,7 +22,7 @@ type staging struct {
 // stagingPrefix differs between hosts, since on a shared disk one may not see the locks of another.
 func stagingPrefix() string {
 	host, _ := os.Hostname() // Any name will do.
-	return fmt.Sprintf(".rellab-%08x-", uint32(vector.HashText(host)))
+	return fmt.Sprintf(".rellab-%08x-", uint32(hashing.Text(host)))
 }
 
 func uniqueName(prefix string) string { return fmt.Sprintf("%s%016x", prefix, rand.Uint64()) }
@@ -41,7 +41,8 @@ func newStaging(parent string) (*staging, error) {
 			return s, nil
 		}
 		// Another save has taken it for abandoned before it was locked.
-		if s.remove(); !errors.Is(err, fs.ErrNotExist) {
+		s.remove()
+		if !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 	}
@@ -53,7 +54,8 @@ func removeAbandoned(parent string) {
 	for _, child := range children {
 		if child.IsDir() && strings.HasPrefix(child.Name(), prefix) {
 			s := staging{path: filepath.Join(parent, child.Name())}
-			if s.lock = lockFolder(s.path, false); s.lock != nil {
+			s.lock = lockFolder(s.path, false)
+			if s.lock != nil {
 				s.remove()
 			}
 		}

@@ -50,7 +50,8 @@ func unite(name string, paths []string, tables []*catalog.Table) (*catalog.Table
 			counted = false
 		}
 	}
-	if whole.Source = all; counted {
+	whole.Source = all
+	if counted {
 		whole.Source = countedSource{all, rows}
 	}
 	return whole, nil
@@ -79,7 +80,8 @@ func match(want []catalog.Column, path string, table *catalog.Table) (m member, 
 		}
 		columns[positions[i]].Type = column.Type
 	}
-	if m = (member{table.Source, positions}); !slices.EqualFunc(columns, have, func(a, b catalog.Column) bool { return a.Type == b.Type }) {
+	m = (member{table.Source, positions})
+	if !slices.EqualFunc(columns, have, func(a, b catalog.Column) bool { return a.Type == b.Type }) {
 		m.source = widened{path, table.Source, columns}
 	}
 	return m, nil

@@ -65,7 +65,8 @@ func converted[T any](rows iter.Seq[T], encode func(T) (vector.Value, error), fa
 	return func(yield func(vector.Value) bool) {
 		for row := range rows {
 			var value vector.Value
-			if value, *fault = encode(row); *fault != nil || !yield(value) {
+			value, *fault = encode(row)
+			if *fault != nil || !yield(value) {
 				return
 			}
 		}
@@ -131,7 +132,8 @@ func receive[T any](ctx context.Context, items <-chan T, most int, emit func([]T
 			return ctx.Err()
 		}
 		for ready := true; open && ready; {
-			if batch = append(batch, item); len(batch) == most {
+			batch = append(batch, item)
+			if len(batch) == most {
 				break
 			}
 			select {

@@ -159,7 +159,8 @@ func keyValues(chunks []*vector.Chunk, columns []int) iter.Seq2[*vector.Vector, 
 					spans, places = append(spans, vector.NewSpan(start, len(heap)-start)), append(places, place{chunk, row})
 				}
 				values := vector.Wrap(vector.Binary, vector.Spans, spans)
-				if values.Heap = heap; !yield(values, places) {
+				values.Heap = heap
+				if !yield(values, places) {
 					return
 				}
 			}

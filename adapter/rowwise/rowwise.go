@@ -85,7 +85,8 @@ func (w *Writer) Add(cells ...any) error {
 		}
 		w.values[i] = append(w.values[i][:w.pending], value)
 	}
-	if w.pending++; w.pending < vector.BatchSize {
+	w.pending++
+	if w.pending < vector.BatchSize {
 		return nil
 	}
 	return w.Flush()

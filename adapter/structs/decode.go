@@ -175,7 +175,8 @@ func fieldsFor(columns []vector.Field, t reflect.Type) ([]field, error) {
 	}
 	chosen, fields := make([]int, len(columns)), make([]field, len(columns))
 	for i, column := range columns {
-		if chosen[i] = findMember(members, column.Name); chosen[i] < 0 {
+		chosen[i] = findMember(members, column.Name)
+		if chosen[i] < 0 {
 			return nil, fmt.Errorf("%s has no field for column %q", t, column.Name)
 		}
 		if slices.Contains(chosen[:i], chosen[i]) {

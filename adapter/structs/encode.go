@@ -178,7 +178,8 @@ func (u *units) timeEncoder(option string) (vector.Type, encoder, error) {
 		return sqlType, nil, fmt.Errorf("no tag option %q: a time may be date, time, timestamp or timestamptz, and the last three may be followed by (9)", option)
 	}
 	number := u.met
-	if u.met++; u.needsNanos[number] {
+	u.met++
+	if u.needsNanos[number] {
 		sqlType = sqlType.InNanos()
 	}
 	mayNeedNanos := u.needsNanos != nil && sqlType != sqlType.InNanos()

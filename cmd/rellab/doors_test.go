@@ -69,7 +69,8 @@ func askPage(ctx context.Context, page http.Handler, token, text string, run int
 	}{text, fmt.Sprint(run), "phases", -1})
 	request, response := httptest.NewRequestWithContext(ctx, "POST", "http://localhost/api/rows?token="+token, strings.NewReader(string(body))), httptest.NewRecorder()
 	request.Header.Set("Content-Type", "application/json")
-	if page.ServeHTTP(response, request); response.Code != http.StatusOK {
+	page.ServeHTTP(response, request)
+	if response.Code != http.StatusOK {
 		return errors.New(response.Body.String())
 	}
 	return nil

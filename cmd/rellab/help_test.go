@@ -10,7 +10,8 @@ func TestEveryVerbHasAnExample(t *testing.T) {
 	verbs, pending := 0, [][]string{nil}
 	for ; len(pending) > 0; pending = pending[1:] {
 		_, help, _ := invoke(t, "", append(pending[0], "--help")...)
-		if verbs++; !strings.Contains(help, "Examples:") {
+		verbs++
+		if !strings.Contains(help, "Examples:") {
 			t.Errorf("rellab %s has no example", strings.Join(pending[0], " "))
 		}
 		_, listed, _ := strings.Cut(help, "Available Commands:\n")

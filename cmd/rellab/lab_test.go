@@ -33,7 +33,8 @@ func TestLabServesOnLoopbackAndReadsOnlyItsData(t *testing.T) {
 			t.Errorf("%s: %s", query, body)
 		}
 	}
-	if stop(); <-code != 0 {
+	stop()
+	if <-code != 0 {
 		t.Error("an interrupt is an error")
 	}
 }

@@ -44,7 +44,8 @@ func queryCommand() *cobra.Command {
 				}
 			}
 			err := printRows(ctx, statement, format, out)
-			if late.sumUp(); err != nil {
+			late.sumUp()
+			if err != nil {
 				return err
 			}
 		}

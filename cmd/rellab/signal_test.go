@@ -36,7 +36,8 @@ func TestASignalLeavesNothingBehind(t *testing.T) {
 		}
 		var left []os.DirEntry
 		for start := time.Now(); len(left) == 0; left, _ = os.ReadDir(command.Dir) {
-			if time.Sleep(10 * time.Millisecond); time.Since(start) > 20*time.Second {
+			time.Sleep(10 * time.Millisecond)
+			if time.Since(start) > 20*time.Second {
 				t.Fatal("the command has not begun to write")
 			}
 		}
@@ -44,7 +45,8 @@ func TestASignalLeavesNothingBehind(t *testing.T) {
 			t.Fatal(err)
 		}
 		err := command.Wait()
-		if left, _ = os.ReadDir(command.Dir); len(left) > 0 || command.ProcessState.ExitCode() != exitError {
+		left, _ = os.ReadDir(command.Dir)
+		if len(left) > 0 || command.ProcessState.ExitCode() != exitError {
 			t.Errorf("%s: the command ends with %v, and leaves %v", sent, err, left)
 		}
 	}

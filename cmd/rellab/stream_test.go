@@ -31,13 +31,15 @@ func TestAWindowIsPrintedWhileTheInputIsOpen(t *testing.T) {
 		lines, rest := bufio.NewScanner(output), ""
 		for lines.Scan() && lines.Text() != want[0] {
 		}
-		if interrupt(); lines.Text() != want[0] {
+		interrupt()
+		if lines.Text() != want[0] {
 			t.Errorf("%s: the row is missing", format)
 		}
 		for lines.Scan() {
 			rest += lines.Text()
 		}
-		if _ = input.Close(); !strings.HasSuffix(rest, want[1]) || strings.Contains(rest, "00:01:00") {
+		_ = input.Close()
+		if !strings.HasSuffix(rest, want[1]) || strings.Contains(rest, "00:01:00") {
 			t.Errorf("%s: after the interrupt came %q", format, rest)
 		}
 	}

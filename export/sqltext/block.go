@@ -60,7 +60,8 @@ func (w *writer) derive(b *block) *block {
 	}
 	places := make([]int, len(order))
 	for i, key := range order {
-		if places[i] = slices.IndexFunc(items, key.is); places[i] < 0 {
+		places[i] = slices.IndexFunc(items, key.is)
+		if places[i] < 0 {
 			places[i], items, labels = len(items), append(items, key.value), append(labels, names.fresh(label("", key.value)))
 		}
 	}
@@ -106,7 +107,8 @@ func (q query) text(w *writer, names []string) string {
 	}
 	items := make([]string, len(q.items))
 	for i, item := range q.items {
-		if items[i] = item.text; names != nil && names[i] != "" && names[i] != item.name {
+		items[i] = item.text
+		if names != nil && names[i] != "" && names[i] != item.name {
 			items[i] += " AS " + w.name(names[i])
 		}
 	}

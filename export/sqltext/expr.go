@@ -25,7 +25,8 @@ func (w *writer) term(e Expr) term {
 	if len(t.text) > longestValue {
 		w.fail(errTooLong)
 	}
-	if w.fail(w.ended()); w.err != nil {
+	w.fail(w.ended())
+	if w.err != nil {
 		return term{}
 	}
 	return t
@@ -135,7 +136,8 @@ func (w *writer) comparison(c *Call) term {
 	case op == function.OpSame:
 		return term{text: leftText + " " + sign + " " + rightText, level: levelComparison, negation: leftText + " IS DISTINCT FROM " + rightText}
 	case op != function.OpEq && op != function.OpNe && w.needsCollation(t):
-		if leftText = byBytes(left); strings.Contains(rightText, "COLLATE") {
+		leftText = byBytes(left)
+		if strings.Contains(rightText, "COLLATE") {
 			rightText = byBytes(right)
 		}
 	}
@@ -267,7 +269,8 @@ func (w *writer) function(c *Call) term {
 }
 
 func canonicalField(field string) string {
-	switch field = strings.TrimSuffix(strings.ToLower(field), "s"); field {
+	field = strings.TrimSuffix(strings.ToLower(field), "s")
+	switch field {
 	case "dow":
 		return "dayofweek"
 	case "doy":

@@ -223,7 +223,8 @@ func (w *writer) marked(f filling, mark byte, i int) term {
 
 func (w *writer) argument(f filling, i int) term {
 	if f.args != nil && f.terms[i].text == "" {
-		switch f.terms[i] = w.beside(f.args[i], f.args); {
+		f.terms[i] = w.beside(f.args[i], f.args)
+		switch {
 		case f.terms[i].text == "NULL": // whose type chooses among overloads
 			f.terms[i] = w.term(f.args[i])
 		case i == 0 && w.is(postgres) && strings.Contains(f.template, "{") && strings.HasSuffix(f.terms[i].text, "'"): // which has no type yet

@@ -36,7 +36,8 @@ func (w *writer) named(path, name, alias string) *source {
 		alias = "t"
 	}
 	s := w.newSource(alias)
-	if s.text = path; s.alias != w.name(name) {
+	s.text = path
+	if s.alias != w.name(name) {
 		s.text += " AS " + s.alias
 	}
 	return s

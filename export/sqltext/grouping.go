@@ -112,7 +112,8 @@ func (w *writer) setIndex(a *Aggregate, keys []value) value {
 	for i, set := range a.Sets {
 		mask := 0
 		for _, key := range a.Keys {
-			if mask *= 2; !set.Has(key.ID) {
+			mask *= 2
+			if !set.Has(key.ID) {
 				mask++
 			}
 		}
@@ -128,7 +129,8 @@ func (w *writer) aggregateCall(call AggregateCall, input Rel, order []orderKey, 
 		order = w.orderKeys(call.Order, input)
 	}
 	if call.Fn.Traits.Has(function.Ordered) && len(order) > 0 {
-		if inner = " ORDER BY " + slice.Join(order, ", ", orderKey.String); w.is(spark|flink) || over != "" && !w.is(duckdb) {
+		inner = " ORDER BY " + slice.Join(order, ", ", orderKey.String)
+		if w.is(spark|flink) || over != "" && !w.is(duckdb) {
 			w.refuse("%s with an order", call.Fn.Name)
 		}
 	}
@@ -140,7 +142,8 @@ func (w *writer) aggregateCall(call AggregateCall, input Rel, order []orderKey, 
 	case len(call.Where) == 0:
 	// These engines have no FILTER in a window, and DuckDB evaluates the arguments before it.
 	case (over != "" && w.is(spark|flink|trino) || slices.ContainsFunc(args, mayFail)) && (len(args) == 0 || call.Fn.Traits.Has(function.Strict)):
-		if args = slices.Clone(args); len(args) == 0 {
+		args = slices.Clone(args)
+		if len(args) == 0 {
 			args = []Expr{True}
 		}
 		args[0] = If(condition, args[0], Null(args[0].Type()))

@@ -98,7 +98,8 @@ func (w *writer) expand(b *block, e *Expand) *block {
 	}
 	s.text, s.lateral = w.spell(tableForms, e.Fn.Signature, e.Args).text, w.sourcesOf(e.Props().Uses)
 	if e.Ordinality != nil {
-		if s.text += " WITH ORDINALITY"; w.is(spark | flink) {
+		s.text += " WITH ORDINALITY"
+		if w.is(spark | flink) {
 			w.refuse("WITH ORDINALITY")
 		}
 	}

@@ -56,7 +56,8 @@ func (set *compound) text(w *writer, names []string) string {
 		if i > 0 {
 			names = nil
 		}
-		switch texts[i] = branch.text(w, names); {
+		texts[i] = branch.text(w, names)
+		switch {
 		case branch.wholeSet() == nil, i == 0 && branch.wholeSet().operator == set.operator:
 		case w.is(sqlite): // which has no parentheses here
 			texts[i] = "SELECT * FROM " + enclosed(texts[i])
@@ -86,7 +87,8 @@ func (w *writer) literalRows(v *Values, needed ColSet) *block {
 	}
 	rows := make([]string, len(v.Rows))
 	for i, row := range v.Rows {
-		if rows[i] = "(1)"; len(row) > 0 {
+		rows[i] = "(1)"
+		if len(row) > 0 {
 			rows[i] = "(" + strings.Join(texts(w.valuesOf(row)), ", ") + ")"
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function/builtin"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -32,7 +33,8 @@ func (w *writer) hasGroupingSets(a *Aggregate) bool {
 	const mostKeys = 31 // that GROUPING takes
 	var grouped ColSet
 	for i, set := range a.Sets {
-		if grouped = grouped.Union(set); slices.ContainsFunc(a.Sets[:i], set.Equal) {
+		grouped = grouped.Union(set)
+		if slices.ContainsFunc(a.Sets[:i], set.Equal) {
 			return false
 		}
 	}
@@ -46,7 +48,7 @@ func (w *writer) reusable(r Rel) Rel {
 	if len(r.Inputs()) == 0 || !r.Props().IsClosed() {
 		return r
 	}
-	return Share("input", r, w.ids)
+	return logical.Materialize("input", r, w.ids)
 }
 
 // unionOfSets aggregates once for each grouping set.
@@ -54,7 +56,7 @@ func (w *writer) unionOfSets(a *Aggregate) Rel {
 	input, output := w.reusable(a.Input), a.Props().Output
 	branches := make([]Branch, len(a.Sets))
 	for i, set := range a.Sets {
-		items := append(Padding(SetOf(a.Keys...).Minus(set).Pick(a.Keys)),
+		items := append(logical.Padding(SetOf(a.Keys...).Minus(set).Pick(a.Keys)),
 			Item{Col: a.SetIndex, Expr: &Literal{Value: vector.IntValue(vector.Integer, int64(i))}})
 		branches[i] = Branch{Input: Extend(NewAggregate(AggregateSpec{Keys: set.Pick(a.Keys), Calls: a.Calls}, input), items...), Columns: output}
 	}
@@ -77,7 +79,7 @@ func (w *writer) mayBeConstant(j *Join, e Expr) bool {
 // leftAndAnti is a full join as a left join, and the right rows that have no match.
 func (w *writer) leftAndAnti(j *Join) Rel {
 	left, right, output := w.reusable(j.Left), w.reusable(j.Right), j.Props().Output
-	unmatched := Extend(NewJoin(j.WithKind(AntiJoin), right, left), Padding(left.Props().Output)...)
+	unmatched := Extend(NewJoin(j.WithKind(AntiJoin), right, left), logical.Padding(left.Props().Output)...)
 	return NewSetOp(Union, true, output,
 		Branch{Input: NewJoin(j.WithKind(LeftJoin), left, right), Columns: output}, Branch{Input: unmatched, Columns: output})
 }

@@ -120,7 +120,8 @@ func TestTranslationsGiveTheSameRowsHere(t *testing.T) {
 				}
 				slices.Sort(rows)
 			}
-			if compared++; err != nil || !slices.Equal(got, want) {
+			compared++
+			if err != nil || !slices.Equal(got, want) {
 				t.Fatalf("%s\n%s\n%v: got %v, want %v", query, text, err, got, want)
 			}
 		}

@@ -136,7 +136,8 @@ func (w *writer) temporalJoin(j *VersionJoin, needed ColSet) *block {
 	}
 	s := w.scan(scan).from[0]
 	s.text = fmt.Sprintf("%s FOR SYSTEM_TIME AS OF %s AS %s", slice.Join(w.pathOf(scan), ".", w.name), w.values[j.At.ID].text, s.alias)
-	if left.from = append(left.from, s); j.Kind == LeftJoin {
+	left.from = append(left.from, s)
+	if j.Kind == LeftJoin {
 		s.padded, s.on = true, w.conjoin(nil, j.On)
 	} else {
 		left.where = w.conjoin(left.where, j.On)

@@ -64,7 +64,8 @@ func (w *writer) windowCall(call WindowCall, over string) term {
 		w.refuse("IGNORE NULLS")
 	}
 	f := w.form(windowForms, signature, call.Args, false)
-	switch f.after = over; {
+	f.after = over
+	switch {
 	case ignoresNulls && w.is(duckdb):
 		f.inner = " IGNORE NULLS"
 	case ignoresNulls:

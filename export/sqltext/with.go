@@ -66,7 +66,8 @@ func (w *writer) sharedScan(scan *SharedScan) *block {
 		w.ctes.shared[scan.Shared] = table
 		as := " AS "
 		if plan.Props().Traits.Has(volatileTrait) {
-			if as = " AS MATERIALIZED "; w.is(spark | flink | trino) {
+			as = " AS MATERIALIZED "
+			if w.is(spark | flink | trino) {
 				w.refuse("a volatile WITH query that must be computed once")
 			}
 		}

@@ -145,7 +145,8 @@ func (w *writer) relation(r Rel, needed ColSet) *block {
 	if w.err == nil {
 		b = w.operator(w.simpler(r), needed)
 	}
-	if w.fail(w.ended()); w.err != nil { // Nothing more is worth writing.
+	w.fail(w.ended())
+	if w.err != nil { // Nothing more is worth writing.
 		return &block{from: []*source{{}}}
 	}
 	b.columns, b.outer = needed.Pick(r.Props().Output), w.sourcesOf(r.Props().Outer)
@@ -241,7 +242,8 @@ func (w *writer) project(p *Project, needed ColSet) *block {
 	var read, computedFrom ColSet
 	items := slices.DeleteFunc(slices.Clone(p.Items), func(item Item) bool { return !needed.Has(item.Col.ID) })
 	for _, item := range items {
-		if read = read.Union(item.Expr.Cols()); !item.Passes() {
+		read = read.Union(item.Expr.Cols())
+		if !item.Passes() {
 			computedFrom = computedFrom.Union(item.Expr.Cols())
 		}
 	}
@@ -281,7 +283,8 @@ func (w *writer) sort(b *block, s *Sort) *block {
 	if len(s.Keys) > 0 {
 		b.order = w.orderKeys(s.Keys, s.Input)
 	}
-	if b.offset = s.Offset; s.Limit != NoLimit {
+	b.offset = s.Offset
+	if s.Limit != NoLimit {
 		b.limit = fmt.Sprint(s.Limit)
 	}
 	return b

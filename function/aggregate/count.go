@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -17,7 +18,7 @@ func Count(argument ...vector.Type) *function.Aggregate {
 
 type counter struct{ counts []int64 }
 
-func (c *counter) Grow(groups int) { c.counts = vector.Grown(c.counts, groups) }
+func (c *counter) Grow(groups int) { c.counts = slice.Grown(c.counts, groups) }
 
 func (c *counter) Add(groups []int32, args []*vector.Vector) error {
 	counts := c.counts

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/internal/bestrow"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -46,7 +47,7 @@ type wordExtreme struct {
 
 func (e *wordExtreme) Grow(groups int) {
 	before := len(e.best)
-	e.best, e.seen = vector.Grown(e.best, groups), vector.Grown(e.seen, groups)
+	e.best, e.seen = slice.Grown(e.best, groups), slice.Grown(e.seen, groups)
 	for i := before; i < groups; i++ {
 		e.best[i] = math.MinInt64
 	}
@@ -84,7 +85,8 @@ func (e *wordExtreme) Result() (*vector.Vector, error) {
 	out := vector.New(e.typ, len(e.best))
 	words := out.Ints()
 	for i, key := range e.best {
-		if words[i] = key ^ e.flip; e.typ.IsFloat() {
+		words[i] = key ^ e.flip
+		if e.typ.IsFloat() {
 			out.Floats()[i] = vector.FloatFromKey(words[i])
 		}
 		if !e.seen[i] {

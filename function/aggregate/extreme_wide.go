@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -15,7 +16,7 @@ type wideExtreme struct {
 }
 
 func (e *wideExtreme) Grow(groups int) {
-	e.best, e.seen = vector.Grown(e.best, groups), vector.Grown(e.seen, groups)
+	e.best, e.seen = slice.Grown(e.best, groups), slice.Grown(e.seen, groups)
 }
 
 func (e *wideExtreme) flipped(x vector.Int128) vector.Int128 {
@@ -51,7 +52,8 @@ func (e *wideExtreme) Result() (*vector.Vector, error) {
 	out := &vector.Vector{Type: e.typ}
 	out.Reset(vector.Wides, len(e.best))
 	for i, key := range e.best {
-		if out.Wides()[i] = e.flipped(key); !e.seen[i] {
+		out.Wides()[i] = e.flipped(key)
+		if !e.seen[i] {
 			out.SetNull(i)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -85,9 +86,9 @@ type exactSum struct {
 }
 
 func (s *exactSum) Grow(groups int) {
-	s.tallies = vector.Grown(s.tallies, groups)
+	s.tallies = slice.Grown(s.tallies, groups)
 	if s.upper != nil {
-		s.upper = vector.Grown(s.upper, groups)
+		s.upper = slice.Grown(s.upper, groups)
 	}
 }
 
@@ -220,7 +221,7 @@ type floatSum struct {
 	scratch vector.Vector
 }
 
-func (s *floatSum) Grow(groups int) { s.tallies = vector.Grown(s.tallies, groups) }
+func (s *floatSum) Grow(groups int) { s.tallies = slice.Grown(s.tallies, groups) }
 
 func (s *floatSum) Add(groups []int32, args []*vector.Vector) error {
 	addTo(s.tallies, groups, args[0].NullsAs(0, &s.scratch).Floats(), args[0].Nulls)
@@ -236,7 +237,8 @@ func (s *floatSum) Result() (*vector.Vector, error) {
 	out := vector.New(vector.Double, len(s.tallies))
 	results := out.Floats()
 	for i, t := range s.tallies {
-		if results[i] = t.sum; s.mean {
+		results[i] = t.sum
+		if s.mean {
 			results[i] /= float64(t.count)
 		}
 	}

@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -12,7 +13,7 @@ type intervalSum struct {
 }
 
 func (s *intervalSum) Grow(groups int) {
-	s.sums, s.counts = vector.Grown(s.sums, groups), vector.Grown(s.counts, groups)
+	s.sums, s.counts = slice.Grown(s.sums, groups), slice.Grown(s.counts, groups)
 }
 
 func (s *intervalSum) add(group int32, term vector.Duration, count int64) error {

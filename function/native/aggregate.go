@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -94,7 +95,7 @@ type states[S any, R Value] struct {
 func (s *states[S, R]) Kept() int { return s.kept + len(s.all)*int(unsafe.Sizeof(*new(S))) }
 
 func (s *states[S, R]) Grow(groups int) {
-	s.all, s.used = vector.Grown(s.all, groups), vector.Grown(s.used, groups)
+	s.all, s.used = slice.Grown(s.all, groups), slice.Grown(s.used, groups)
 }
 
 func (s *states[S, R]) Add(groups []int32, args []*vector.Vector) error {
@@ -135,7 +136,8 @@ func (s *states[S, R]) Cumulate(cuts []bool, backward bool) {
 		} else if s.used[other] {
 			later, isUsed := &s.spare, s.used[group]
 			*later, s.all[group] = s.all[group], *new(S)
-			if s.mergeOne(group, s, other); isUsed {
+			s.mergeOne(group, s, other)
+			if isUsed {
 				s.merge(&s.all[group], later)
 			}
 		}
@@ -147,7 +149,8 @@ func (s *states[S, R]) Result() (_ *vector.Vector, err error) {
 	out := vector.New(TypeOf[R](), len(s.all))
 	values := results.blank(out)
 	for group := range s.all {
-		if err = ErrNull; s.used[group] || s.neverNull {
+		err = ErrNull
+		if s.used[group] || s.neverNull {
 			values[group], err = s.result(&s.all[group])
 		}
 		if errors.Is(err, ErrNull) {

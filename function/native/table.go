@@ -40,7 +40,8 @@ func Pairs[A, K, V Value](name, first, second string, f func(A) iter.Seq2[K, V])
 		return expand(t, args, n, emit, []flusher{keys, values}, func(row int, added func() bool) {
 			for key, value := range f(a[row]) {
 				keys.add(key)
-				if values.add(value); !added() {
+				values.add(value)
+				if !added() {
 					return
 				}
 			}
@@ -59,7 +60,8 @@ func table[R Value](name string, params []vector.Type, read func([]*vector.Vecto
 		sequence, values := read(args), newPending[R]()
 		return expand(t, args, n, emit, []flusher{values}, func(row int, added func() bool) {
 			for value := range sequence(row) {
-				if values.add(value); !added() {
+				values.add(value)
+				if !added() {
 					return
 				}
 			}
@@ -111,7 +113,8 @@ func expand(t *function.Table, args []*vector.Vector, n int, emit func([]int32, 
 	for row := 0; row < n && err == nil; row++ {
 		if !slices.ContainsFunc(args, func(arg *vector.Vector) bool { return arg.IsNull(row) }) {
 			produce(row, func() bool {
-				if origins = append(origins, int32(row)); len(origins) == vector.BatchSize {
+				origins = append(origins, int32(row))
+				if len(origins) == vector.BatchSize {
 					flush()
 				}
 				return err == nil

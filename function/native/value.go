@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -56,7 +57,7 @@ func (c *column[T]) blank(out *vector.Vector) []T {
 	if values := shared[T](out); values != nil {
 		return values
 	}
-	c.buffer = vector.Sized(c.buffer, out.Len)
+	c.buffer = slice.Sized(c.buffer, out.Len)
 	return c.buffer
 }
 

@@ -121,7 +121,8 @@ func (s *scanner) clock(digits int) (micros, nanos int64) {
 	s.require(s.skip(':'))
 	minutes, seconds := s.field(), int64(0)
 	if s.skip(':') {
-		if seconds = s.field(); s.skip('.') {
+		seconds = s.field()
+		if s.skip('.') {
 			nanos = s.fraction(digits)
 		}
 	} else {

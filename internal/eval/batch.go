@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -139,7 +140,7 @@ func (p *path) resolve() []int32 {
 	case p.rows == nil:
 		p.rows = b.picked
 	default:
-		p.buffer = vector.Sized(p.buffer, b.Len)
+		p.buffer = slice.Sized(p.buffer, b.Len)
 		composed, before := p.buffer[:len(b.picked)], p.rows
 		for i, row := range b.picked {
 			composed[i] = before[row]

@@ -6,6 +6,8 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/selection"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -63,7 +65,7 @@ func (b *Batch) choose(args []algebra.Expr, t vector.Type) evaluator {
 	var r remover
 	return func() (*vector.Vector, error) {
 		merged.reset()
-		left := vector.AllRows(b.Len)
+		left := selection.All(b.Len)
 		if underlies {
 			if err := merged.evaluate(otherwise, left); err != nil {
 				return nil, err
@@ -80,7 +82,7 @@ func (b *Batch) choose(args []algebra.Expr, t vector.Type) evaluator {
 			if len(taken) == len(left) || underlies && i == len(conditions)-1 {
 				left = nil
 			} else if len(taken) > 0 {
-				buffer = vector.Sized(buffer, b.Len)
+				buffer = slice.Sized(buffer, b.Len)
 				left = r.without(buffer[:copy(buffer, left)], taken)
 			}
 		}
@@ -99,7 +101,7 @@ func (r *remover) without(rows, taken []int32) []int32 {
 	if len(taken) == 0 {
 		return rows
 	}
-	r.marks = vector.Grown(r.marks, max(len(r.marks), int(rows[len(rows)-1])+1))
+	r.marks = slice.Grown(r.marks, max(len(r.marks), int(rows[len(rows)-1])+1))
 	marks, kept := r.marks, 0
 	for _, row := range taken {
 		marks[row] = 1
@@ -158,7 +160,7 @@ func (b *Batch) coalesce(call *algebra.Call) evaluator {
 	merged, left := b.newBranchMerger(call.Type()), make([][]int32, len(args))
 	return func() (*vector.Vector, error) {
 		merged.reset()
-		rows := vector.AllRows(b.Len)
+		rows := selection.All(b.Len)
 		for i := 0; i < len(args) && len(rows) > 0; i++ {
 			values, err := args[i].at(rows)
 			if err != nil {
@@ -212,7 +214,7 @@ func (b *Batch) connective(call *algebra.Call) evaluator {
 		for i := range truths {
 			truths[i] = deciding
 		}
-		buffer = append(buffer[:0], vector.AllRows(b.Len)...)
+		buffer = append(buffer[:0], selection.All(b.Len)...)
 		rows := buffer
 		for i := 0; i < len(terms) && len(rows) > 0; i++ {
 			undecided.PickAscending(rows)
@@ -258,11 +260,11 @@ func (b *Batch) try(e algebra.Expr) evaluator {
 		return b.check(into.Bytes())
 	}
 	return func() (*vector.Vector, error) {
-		if values, err := attempt.at(vector.AllRows(b.Len)); err == nil {
+		if values, err := attempt.at(selection.All(b.Len)); err == nil {
 			return values, nil
 		}
 		results := vector.NewBuilder(e.Type())
-		if err := halve(vector.AllRows(b.Len), results); err != nil {
+		if err := halve(selection.All(b.Len), results); err != nil {
 			return nil, err
 		}
 		return results.Vector().Plain(scratch), nil

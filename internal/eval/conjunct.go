@@ -4,6 +4,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/simd"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -82,7 +83,7 @@ func (t *orTest) filter(term int) *Filter {
 
 // mask succeeds only if every term consists of simple comparisons.
 func (t *orTest) mask(mask []uint64) bool {
-	t.passed = vector.Sized(t.passed, len(mask))
+	t.passed = slice.Sized(t.passed, len(mask))
 	clear(t.passed)
 	for i := range t.terms {
 		f := t.filter(i)

@@ -11,6 +11,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -159,7 +160,7 @@ func (g generator) predicate(depth int) algebra.Expr {
 
 // selections returns selection vectors: all rows, some in order, and some in any order with repeats, as a join makes.
 func (g generator) selections() [][]int32 {
-	some := slices.DeleteFunc(vector.AppendRows(nil, 0, tableRows), func(int32) bool { return g.IntN(3) == 0 })
+	some := slices.DeleteFunc(selection.AppendRange(nil, 0, tableRows), func(int32) bool { return g.IntN(3) == 0 })
 	repeated := make([]int32, 70)
 	for i := range repeated {
 		repeated[i] = g.Int32N(tableRows)
@@ -167,11 +168,11 @@ func (g generator) selections() [][]int32 {
 	return [][]int32{nil, some, repeated}
 }
 
-func rowsOf(selection []int32) []int32 {
-	if selection == nil {
-		return vector.AllRows(tableRows)
+func rowsOf(selected []int32) []int32 {
+	if selected == nil {
+		return selection.All(tableRows)
 	}
-	return selection
+	return selected
 }
 
 func newGenerator() generator {
@@ -189,13 +190,13 @@ func TestExpressionsAgreeWithNaiveEvaluation(t *testing.T) {
 		}
 		batch := eval.NewBatch(sources[g.IntN(2)])
 		compiled := batch.Compile(e)
-		for _, selection := range g.selections() {
-			batch.Pick(selection)
+		for _, selected := range g.selections() {
+			batch.Pick(selected)
 			got, err := compiled.Eval()
 			if err != nil {
 				t.Fatal(err)
 			}
-			for i, row := range rowsOf(selection) {
+			for i, row := range rowsOf(selected) {
 				if want := g.naive(e, int(row)); got.Value(i).Compare(want) != 0 {
 					t.Fatalf("round %d: %v is %v for row %d, want %v", round, e, got.Value(i), row, want)
 				}
@@ -211,10 +212,10 @@ func TestFiltersSelectTheRowsForWhichAllConjunctsAreTrue(t *testing.T) {
 		where := algebra.Conjuncts{g.predicate(round % 3), g.predicate(round % 2)}
 		batch := eval.NewBatch(sources[g.IntN(2)])
 		filter := batch.CompileFilter(where)
-		for _, selection := range append(g.selections(), nil) { // By the last, lookup tables have been computed.
-			batch.Pick(selection)
+		for _, selected := range append(g.selections(), nil) { // By the last, lookup tables have been computed.
+			batch.Pick(selected)
 			var want []int32
-			for i, row := range rowsOf(selection) {
+			for i, row := range rowsOf(selected) {
 				if isTrue(g.naive(where[0], int(row))) && isTrue(g.naive(where[1], int(row))) {
 					want = append(want, int32(i))
 				}

@@ -6,7 +6,9 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/internal/simd"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -113,14 +115,14 @@ func (f *Filter) AddOptional(test Test, cost, selectivity float64) {
 }
 
 // Select returns the selection vector of the rows for which the predicate is true. It is valid until the next call.
-func (f *Filter) Select() ([]int32, error) { return f.SelectAmong(vector.AllRows(f.batch.Len)) }
+func (f *Filter) Select() ([]int32, error) { return f.SelectAmong(selection.All(f.batch.Len)) }
 
 // SelectAmong is Select for the rows of a selection vector in ascending order, which it does not change.
 func (f *Filter) SelectAmong(rows []int32) (_ []int32, err error) {
 	if err := f.batch.reserve(&f.held, bytesPerValue*f.batch.Len); err != nil {
 		return nil, err
 	}
-	f.rows = vector.Sized(f.rows, f.batch.Len+simd.Slack)
+	f.rows = slice.Sized(f.rows, f.batch.Len+simd.Slack)
 	f.calls++
 	if f.calls&(f.calls-1) == 0 || f.calls%64 == 0 {
 		f.reorder()

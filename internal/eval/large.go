@@ -3,6 +3,7 @@ package eval
 import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -36,7 +37,7 @@ func (b *Batch) inSlices(fn *function.Scalar, kernel function.Kernel) function.K
 			if err := kernel(out, some, to-from); err != nil || to-from == n {
 				return err
 			}
-			part := out.Take(vector.AllRows(to - from))
+			part := out.Take(selection.All(to - from))
 			if !part.Stable || part.Type.IsNested() {
 				copied += part.Footprint()
 				if err := b.check(copied); err != nil {

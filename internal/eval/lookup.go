@@ -3,6 +3,7 @@ package eval
 import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -119,7 +120,7 @@ func (b *Batch) tabulated(e algebra.Expr, c *algebra.Column, direct evaluator) e
 		if !table.covers(v, v.Len) {
 			return direct()
 		}
-		places = vector.Sized(places, v.Len)
+		places = slice.Sized(places, v.Len)
 		for i, x := range v.Ints() {
 			places[i] = int32(x - table.bounds.Min)
 		}

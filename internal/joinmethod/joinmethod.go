@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 )
 
 // IsRanged reports whether a join's predicate has an inequality between its sides, or an OR of equalities, that the executor can search by.
 func IsRanged(j *algebra.Join) bool {
 	left, right := j.Left.Props().Cols, j.Right.Props().Cols
 	return slices.ContainsFunc(j.On, func(conjunct algebra.Expr) bool {
-		if _, ok := algebra.AsAlternatives(conjunct, left, right); ok {
+		if _, ok := logical.AsAlternatives(conjunct, left, right); ok {
 			return true
 		}
 		a, b, ok := Inequality(conjunct)
@@ -21,7 +22,7 @@ func IsRanged(j *algebra.Join) bool {
 
 // Inequality returns the columns on each side of a conjunct, if it orders two numbers, times or texts that depend on columns.
 func Inequality(conjunct algebra.Expr) (a, b algebra.ColSet, ok bool) {
-	call, isCall := cmp.Or(algebra.Screened(conjunct), conjunct).(*algebra.Call)
+	call, isCall := cmp.Or(logical.Screened(conjunct), conjunct).(*algebra.Call)
 	if !isCall || !call.Fn.Op.IsInequality() {
 		return a, b, false
 	}
@@ -33,8 +34,11 @@ func Inequality(conjunct algebra.Expr) (a, b algebra.ColSet, ok bool) {
 // CanBuildLeft reports whether a join's left input can be its build side. A mark that may be NULL can only be computed
 // on the probe side, and a dependent join runs once for each left row.
 func CanBuildLeft(j *algebra.Join) bool {
-	return !j.IsDependent() && (j.Mark == nil || j.Props().NotNull.Has(j.Mark.ID))
+	return !j.IsDependent() && !MarkMayBeNull(j)
 }
+
+// MarkMayBeNull reports whether a join has a mark with three values.
+func MarkMayBeNull(j *algebra.Join) bool { return j.Mark != nil && !j.Props().NotNull.Has(j.Mark.ID) }
 
 // ReachesScan reports whether a runtime filter on a column of r can pass down to a scan.
 func ReachesScan(r algebra.Rel, c *algebra.Column) bool {

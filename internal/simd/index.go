@@ -6,7 +6,8 @@ import "bytes"
 func Index(haystack []byte, needle string) int {
 	for from := 0; ; from++ {
 		skipped, found := skipToPair(haystack[from:], needle)
-		if from += skipped; !found {
+		from += skipped
+		if !found {
 			if at := bytes.Index(haystack[from:], []byte(needle)); at >= 0 {
 				return from + at
 			}

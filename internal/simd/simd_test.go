@@ -12,7 +12,8 @@ import (
 func values[T Signed](random *rand.Rand, n int) []T {
 	out := make([]T, n)
 	for i := range out {
-		if out[i] = T(random.IntN(40) - 20); random.IntN(4) == 0 {
+		out[i] = T(random.IntN(40) - 20)
+		if random.IntN(4) == 0 {
 			out[i] = T(random.Uint64())
 		}
 	}
@@ -51,7 +52,8 @@ func checkWidth[T Signed](t *testing.T) {
 			return place < 32 && bitmap[0]>>place&1 == 1
 		})
 		wide := make([]int64, n)
-		if Widen(wide, a); !slices.EqualFunc(wide, a, func(x int64, y T) bool { return x == int64(y) }) {
+		Widen(wide, a)
+		if !slices.EqualFunc(wide, a, func(x int64, y T) bool { return x == int64(y) }) {
 			t.Fatalf("Widen(%v) = %v", a, wide)
 		}
 		if least, greatest := Extremes(a); least != slices.Min(append(wide, math.MaxInt64)) || greatest != slices.Max(append(wide, math.MinInt64)) {
@@ -75,7 +77,8 @@ func TestIntsAgreeWithGo(t *testing.T) {
 		Widen(b, values[int32](random, n))
 		for op := Add; op <= MultiplySmall; op++ {
 			Ints(op, got, a, b)
-			if Numbers(op, want, a, b); !slices.Equal(got, want) {
+			Numbers(op, want, a, b)
+			if !slices.Equal(got, want) {
 				t.Fatalf("operation %d on %v and %v gives %v", op, a, b, got)
 			}
 		}

@@ -50,7 +50,8 @@ func (c change) attach(n *ast.Attach) error {
 	for _, option := range n.Options {
 		switch option.Name {
 		case "type":
-			if dialect = sqltext.DialectNamed(option.Value); dialect != sqltext.Postgres && dialect != sqltext.SQLite {
+			dialect = sqltext.DialectNamed(option.Value)
+			if dialect != sqltext.Postgres && dialect != sqltext.SQLite {
 				return c.errorf(option, "the type must be postgres or sqlite")
 			}
 		case "schema":

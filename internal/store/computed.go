@@ -49,7 +49,8 @@ func (c change) addComputed(table *catalog.Table, n *ast.CreateTable) (err error
 	}
 	items := make([]rb.Expr, len(n.Columns))
 	for i, column := range n.Columns {
-		if items[i] = c.Expr(&ast.Column{Span: column.Name.Span, Name: ast.Name{column.Name}}); isComputed(column) {
+		items[i] = c.Expr(&ast.Column{Span: column.Name.Span, Name: ast.Name{column.Name}})
+		if isComputed(column) {
 			items[i] = c.Expr(column.Computed)
 		} else if t, _ := c.Type(column.Type); c.isRounded(column) {
 			items[i] = items[i].Cast(t)

@@ -57,8 +57,11 @@ func (c change) resolveReference(key *catalog.ForeignKey, n *ast.Constraint, own
 	}
 	if n.Referenced != nil {
 		key.TargetColumns, err = c.positions(key.Target, n.Referenced)
-	} else if key.TargetColumns = primaryKey(key.Target); key.TargetColumns == nil {
-		err = c.errorf(n.References, "table %q has no PRIMARY KEY to reference", key.Target.Name)
+	} else {
+		key.TargetColumns = primaryKey(key.Target)
+		if key.TargetColumns == nil {
+			err = c.errorf(n.References, "table %q has no PRIMARY KEY to reference", key.Target.Name)
+		}
 	}
 	return err
 }

@@ -71,7 +71,8 @@ type Config struct {
 func New(config Config) *Store {
 	s := &Store{config: config, root: catalog.NewSchema(), turn: make(chan struct{}, 1)}
 	s.fence.open = config.AnyFile
-	if s.input.Reader = config.Stdin; config.Stdin == nil {
+	s.input.Reader = config.Stdin
+	if config.Stdin == nil {
 		s.input.Reader = os.Stdin
 	}
 	s.quoted.Options.Allow = s.fence.allow
@@ -137,7 +138,8 @@ func (s *Store) Register(schema string, table *catalog.Table) error {
 	defer func() { <-s.turn }()
 	path := []catalog.Name{{Text: table.Name}}
 	if parent := (catalog.Name{Text: schema, Exact: true}); schema != "" {
-		if path = []catalog.Name{parent, path[0]}; len(s.root.Find(parent)) == 0 {
+		path = []catalog.Name{parent, path[0]}
+		if len(s.root.Find(parent)) == 0 {
 			if err := s.root.Add(catalog.Entry{Name: schema, Schema: catalog.NewSchema()}); err != nil {
 				return err
 			}

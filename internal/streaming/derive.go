@@ -7,6 +7,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/civil"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -58,7 +59,8 @@ func derive(r algebra.Rel, inputs []Clocks) Clocks {
 func branchClocks(s *algebra.SetOp, position int, inputs []Clocks) []*Clock {
 	clocks := make([]*Clock, len(inputs))
 	for i, branch := range s.Branches {
-		if clocks[i] = inputs[i][branch.Columns[position].ID]; clocks[i] == nil {
+		clocks[i] = inputs[i][branch.Columns[position].ID]
+		if clocks[i] == nil {
 			return nil
 		}
 	}
@@ -84,7 +86,8 @@ func (c Clocks) addTimed(t *algebra.Timed, inputs []Clocks) {
 	}
 	by := make([]*Clock, len(t.By))
 	for i, column := range t.By {
-		if by[i] = inputs[i][column.ID]; by[i] == nil {
+		by[i] = inputs[i][column.ID]
+		if by[i] == nil {
 			return
 		}
 	}
@@ -204,7 +207,7 @@ func asShift(call *algebra.Call) (time algebra.Expr, micros int64, ok bool) {
 	case sign != 0:
 		for i, arg := range call.Args {
 			value, _ := constant(call.Args[1-i])
-			if micros, ok := algebra.Micros(value); ok && arg.Type().IsTimestamp() {
+			if micros, ok := logical.Micros(value); ok && arg.Type().IsTimestamp() {
 				return arg, sign * micros, true
 			}
 		}

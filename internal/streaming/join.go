@@ -7,6 +7,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 )
 
 // joinTiming finds the shortest interval that a join's condition sets between the times of two streams.
@@ -65,7 +66,8 @@ func limitsOf(on algebra.Conjuncts, left, right Clocks) (limits []limit) {
 		if op != function.OpGt && op != function.OpGe {
 			limits = append(limits, found)
 		}
-		if found.isLow = true; op != function.OpLt && op != function.OpLe {
+		found.isLow = true
+		if op != function.OpLt && op != function.OpLe {
 			limits = append(limits, found)
 		}
 	}
@@ -81,7 +83,7 @@ type difference struct {
 // add adds sign × e, and reports whether the result is still of this form.
 func (d *difference) add(e algebra.Expr, sign int64) bool {
 	if value, isConstant := constant(e); isConstant {
-		micros, ok := algebra.Micros(value)
+		micros, ok := logical.Micros(value)
 		d.micros += sign * micros
 		return ok
 	}
@@ -154,7 +156,7 @@ func asExists(r algebra.Rel, where algebra.Conjuncts) algebra.Rel {
 // filtered puts conditions in the lowest of the inner joins of streams that has their columns.
 func filtered(r algebra.Rel, where algebra.Conjuncts) algebra.Rel {
 	j, ok := r.(*algebra.Join)
-	if ok && j.Kind == algebra.LeftJoin && j.Right.Props().Streams && where.Rejects().Intersects(j.Right.Props().Cols) {
+	if ok && j.Kind == algebra.LeftJoin && j.Right.Props().Streams && where.NullRejected().Intersects(j.Right.Props().Cols) {
 		j = algebra.NewJoin(j.WithKind(algebra.InnerJoin), j.Left, j.Right)
 	}
 	if !ok || len(where) == 0 || j.Kind != algebra.InnerJoin || !j.Props().Streams || j.IsDependent() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -74,7 +75,7 @@ func reachOf(unit algebra.FrameUnit, start algebra.FrameBound, name string) (Rea
 		return Reach{}, nil
 	}
 	distance, isConstant := start.Distance()
-	if micros, ok := algebra.Micros(distance); ok && unit == algebra.Range && start.Offset.Type().IsTimestamp() {
+	if micros, ok := logical.Micros(distance); ok && unit == algebra.Range && start.Offset.Type().IsTimestamp() {
 		if sum := new(difference); sum.add(start.Offset, 1) && sum.micros == -micros {
 			return Reach{Micros: micros}, nil
 		}

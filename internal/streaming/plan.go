@@ -9,6 +9,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/logical"
 )
 
 // Plan returns a plan that yields the rows of a query as its streams move on. stream returns the
@@ -46,11 +47,12 @@ func unshared(query algebra.Rel, ids *algebra.IDs) (algebra.Rel, error) {
 			return r
 		}
 		if scan, ok := r.(*algebra.SharedScan); ok {
-			r, copied = scan.Inline(ids), copied+algebra.Size(scan.Shared.Plan)
+			r, copied = scan.Inline(ids), copied+logical.Size(scan.Shared.Plan)
 		}
 		return algebra.MapInputs(r, visit)
 	}
-	if query = visit(query); copied > mostCopied {
+	query = visit(query)
+	if copied > mostCopied {
 		return nil, fmt.Errorf("the views and WITH queries over streams come to more than the limit of %d operators", mostCopied)
 	}
 	return query, nil
@@ -70,7 +72,8 @@ func timed(r algebra.Rel) (_ algebra.Rel, _ Clocks, err error) {
 			return nil, nil, err
 		}
 	}
-	if r = algebra.WithInputs(r, inputs...); !isStateless(r) {
+	r = algebra.WithInputs(r, inputs...)
+	if !isStateless(r) {
 		timing, err := timingOf(r, clocks)
 		if err != nil {
 			return nil, nil, err

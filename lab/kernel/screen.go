@@ -48,7 +48,8 @@ func (s screen) Table(fields []vector.Field) (_ files.Writer, err error) {
 
 func (t *table) Write(chunk *vector.Chunk) error {
 	shown := &vector.Chunk{Len: min(chunk.Len, mostRows-t.rows)}
-	if t.rows += chunk.Len; shown.Len <= 0 {
+	t.rows += chunk.Len
+	if shown.Len <= 0 {
 		return nil
 	}
 	for _, column := range chunk.Columns {

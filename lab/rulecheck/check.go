@@ -88,7 +88,8 @@ func (c *Checker) check(ctx context.Context, rule engine.Rule) (Report, error) {
 		for range databases {
 			report.Runs++
 			if example := t.try(ctx, random); example != nil {
-				if found++; report.Counterexample == nil || example.size() < report.Counterexample.size() {
+				found++
+				if report.Counterexample == nil || example.size() < report.Counterexample.size() {
 					report.Counterexample = example
 				}
 				break
@@ -162,7 +163,8 @@ func (t *trial) try(ctx context.Context, random *rand.Rand) (example *Counterexa
 }
 
 func (t *trial) compare(ctx context.Context, d smalldb.Database) *Counterexample {
-	if t.err = cmp.Or(t.err, t.schema.Load(d)); t.err != nil {
+	t.err = cmp.Or(t.err, t.schema.Load(d))
+	if t.err != nil {
 		return nil
 	}
 	example := &Counterexample{Before: t.before, After: t.after, Err: t.fault, rows: d.Size()}

@@ -12,6 +12,7 @@ import (
 	"github.com/rellab-db/rellab"
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/lab/rulecheck"
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
@@ -85,7 +86,7 @@ var unsound = map[string]engine.Pattern{
 		return when(f.Where.AreSafe(), func() Rel { return WithInputs(s, NewFilter(s.Input, f.Where)) })
 	}),
 	"a limit into an inner join": engine.Over(func(s *Sort, j *Join) Rel {
-		_, ok := KeysIn(j.Left, s.Keys, Replacements{}.Of)
+		_, ok := logical.KeysIn(j.Left, s.Keys, Replacements{}.Of)
 		return when(ok && s.Offset == 0 && j.Kind == InnerJoin, func() Rel { return WithInputs(s, j.With(WithInputs(s, j.Left), j.Right)) })
 	}),
 	"x = x is TRUE": engine.OnCall(func(call *Call) Expr {

@@ -119,7 +119,8 @@ func (w *writer) expand(text string, depth int) string {
 	for i, c := range text {
 		switch {
 		case c == '<':
-			if open++; open == 1 {
+			open++
+			if open == 1 {
 				start, choices = i+1, nil
 			}
 		case open == 0:

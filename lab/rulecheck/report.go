@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -33,7 +34,7 @@ type Counterexample struct {
 }
 
 func (c *Counterexample) size() int {
-	return c.rows + len(c.Setup) + 2*algebra.Size(c.Before)
+	return c.rows + len(c.Setup) + 2*logical.Size(c.Before)
 }
 
 func (r Report) String() string {

@@ -9,9 +9,9 @@ import (
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/cost"
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
-	"github.com/rellab-db/rellab/vector"
 )
 
 // site is an operator in a plan, where a rule can be tried.
@@ -57,7 +57,7 @@ func findSites(ctx context.Context, db *rellab.DB, random *rand.Rand, rounds int
 type arbitrary uint64
 
 func (seed arbitrary) Rows(r algebra.Rel) float64 {
-	return float64(uint64(1) << (vector.Mix(uint64(seed), r.Props().Hash) % 20))
+	return float64(uint64(1) << (hashing.Mix(uint64(seed), r.Props().Hash) % 20))
 }
 
 // rewritten returns the least part of the plan around the site that can be run by itself,

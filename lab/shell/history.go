@@ -48,7 +48,8 @@ var needsLines = regexp.MustCompile(`(?m)--|//|\$|\{[^}\n]*$|^[^'\n]*('[^'\n]*'[
 
 // add keeps an entry as one line, unless its line breaks may mean something.
 func (h *history) add(entry string) error {
-	if entry = strings.TrimSpace(entry); !needsLines.MatchString(entry) {
+	entry = strings.TrimSpace(entry)
+	if !needsLines.MatchString(entry) {
 		entry = strings.ReplaceAll(entry, "\n", " ")
 	}
 	for line := range strings.SplitSeq(entry, "\n") {

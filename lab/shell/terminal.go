@@ -82,7 +82,8 @@ func (s *Shell) read(editor *liner.State) (entries []console.Entry, err error) {
 		if !splitter.Pending() && slices.Contains([]string{"help", "exit", "quit"}, strings.TrimSpace(line)) {
 			line = "!" + strings.TrimSpace(line)
 		}
-		if entries = append(entries, splitter.AddTyped(line+"\n")...); !splitter.Pending() {
+		entries = append(entries, splitter.AddTyped(line+"\n")...)
+		if !splitter.Pending() {
 			return entries, nil
 		}
 	}

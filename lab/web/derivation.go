@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/internal/position"
 	"github.com/rellab-db/rellab/internal/present"
 	rb "github.com/rellab-db/rellab/relbuilder"
@@ -76,7 +76,7 @@ func (s *server) derive(ctx context.Context, at address) (*rellab.Derivation, er
 	if err != nil {
 		return nil, err
 	}
-	if size := algebra.Size(d.Plan()); size > mostOperators {
+	if size := logical.Size(d.Plan()); size > mostOperators {
 		return nil, fmt.Errorf("the plan has %d operators, and the page draws at most %d", size, mostOperators)
 	}
 	for _, m := range at.Moves {

@@ -55,7 +55,8 @@ func operatorAt(plan algebra.Rel, node int) (algebra.Rel, error) {
 			list(input)
 		}
 	}
-	if list(algebra.OutlineOf(plan)); node < 0 || node >= len(operators) {
+	list(algebra.OutlineOf(plan))
+	if node < 0 || node >= len(operators) {
 		return nil, fmt.Errorf("the plan has no operator %d", node)
 	}
 	return operators[node], nil

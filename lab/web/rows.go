@@ -72,7 +72,8 @@ func (s *server) rows(ctx context.Context, at address) (*tableView, error) {
 		return nil, err
 	}
 	table, err := read(rows, func() { time.AfterFunc(countingTime, cancel) })
-	if table.Partial = err != nil && ctx.Err() != nil && table.Count > 0; table.Partial {
+	table.Partial = err != nil && ctx.Err() != nil && table.Count > 0
+	if table.Partial {
 		return table, nil
 	}
 	return table, err

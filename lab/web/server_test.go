@@ -96,7 +96,8 @@ func TestOtherHostsAndOriginsAreRefused(t *testing.T) {
 		request, response := httptest.NewRequest("POST", "/api/schema?token="+l.token, strings.NewReader("{}")), httptest.NewRecorder()
 		request.Host = from[0]
 		request.Header.Set("Origin", from[1])
-		if l.ServeHTTP(response, request); response.Code != want {
+		l.ServeHTTP(response, request)
+		if response.Code != want {
 			t.Errorf("%q: %d, want %d", from, response.Code, want)
 		}
 	}
@@ -120,7 +121,8 @@ func TestEveryRouteNeedsTheToken(t *testing.T) {
 	for value, want := range map[string]int{cookies[0].Value: http.StatusOK, "": http.StatusForbidden, "guess": http.StatusForbidden} {
 		request, response := httptest.NewRequest("POST", "http://localhost:1/api/schema", strings.NewReader("{}")), httptest.NewRecorder()
 		request.Header.Set("Cookie", cookies[0].Name+"="+value)
-		if l.ServeHTTP(response, request); response.Code != want {
+		l.ServeHTTP(response, request)
+		if response.Code != want {
 			t.Errorf("the cookie %q: %d, want %d", value, response.Code, want)
 		}
 	}
@@ -250,8 +252,11 @@ func TestOfferedRulesApplyAtTheirCost(t *testing.T) {
 		at := address{Text: hugo, Moves: []move{{rule.Rule, 1}}}
 		if rule.Refusal != "" {
 			l.refused(post(l, "derivation", at), "")
-		} else if offered++; ask[derivationView](l, "derivation", at).Steps[1] != rule.stepView {
-			t.Error(rule)
+		} else {
+			offered++
+			if ask[derivationView](l, "derivation", at).Steps[1] != rule.stepView {
+				t.Error(rule)
+			}
 		}
 	}
 	if offered == 0 {

@@ -29,7 +29,8 @@ func Run(ctx context.Context, plan algebra.Rel, phases []*Phase, options Options
 	if options.Costs == nil {
 		options.Costs = cost.NewModel(stats.NewEstimator(ctx, new(stats.Cache)))
 	}
-	if options.Costs = options.Costs.Hinted(plan); options.Budget == 0 {
+	options.Costs = options.Costs.Hinted(plan)
+	if options.Budget == 0 {
 		options.Budget = 10_000
 		algebra.WalkAll(plan, func(algebra.Rel) { options.Budget += 200 })
 	}
@@ -40,7 +41,8 @@ func Run(ctx context.Context, plan algebra.Rel, phases []*Phase, options Options
 		settled: make(map[*Phase]map[algebra.Rel]bool),
 	}
 	for _, phase := range phases {
-		if plan = r.runPhase(phase, plan); r.err == nil {
+		plan = r.runPhase(phase, plan)
+		if r.err == nil {
 			r.err = ctx.Err()
 		}
 		if r.err != nil {
@@ -198,7 +200,8 @@ func (r *run) try(rule *Rule, tree algebra.Rel) algebra.Rel {
 	if result == nil {
 		return nil
 	}
-	if r.err = r.record(rule, tree, result); r.err != nil {
+	r.err = r.record(rule, tree, result)
+	if r.err != nil {
 		return nil
 	}
 	return result
@@ -207,7 +210,8 @@ func (r *run) try(rule *Rule, tree algebra.Rel) algebra.Rel {
 // record counts, checks and traces a firing.
 func (r *run) record(rule *Rule, before, after algebra.Rel) error {
 	r.recent[r.firings%len(r.recent)] = rule.Name
-	if r.firings++; r.firings > r.Budget {
+	r.firings++
+	if r.firings > r.Budget {
 		return &BudgetError{Budget: r.Budget, Rules: distinct(r.recent[:min(r.firings, len(r.recent))])}
 	}
 	if !before.Props().Cols.SubsetOf(after.Props().Cols) {

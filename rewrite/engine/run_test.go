@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	. "github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -62,7 +63,7 @@ func ExampleRun() {
 func TestTraceHasTheWholePlanAfterEachStep(t *testing.T) {
 	for _, strategy := range []engine.Strategy{engine.TopDown, engine.BottomUp, engine.Once} {
 		ids := new(IDs)
-		shared := Share("x", filtered(ids, "a", 3), ids)
+		shared := logical.Materialize("x", filtered(ids, "a", 3), ids)
 		plan := Product(Product(shared, filtered(ids, "b", 2)), Product(Copy(shared, ids), filtered(ids, "c", 2)))
 		var sizes []int
 		var last Rel

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	. "github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -60,7 +61,7 @@ func (g *regrouping) lifted(r Rel) (joins Rel, where Conjuncts, confined ColSet)
 	}
 	for _, e := range waiting {
 		if CanFail(e) && !e.Cols().Intersects(confined) {
-			staying = append(staying, Screen(e))
+			staying = append(staying, logical.Screen(e))
 		}
 	}
 	return NewJoin(j.WithOn(staying), left, right), slices.Concat(where, rightWhere, waiting), confined

@@ -127,7 +127,8 @@ func (g *Graph) operatorFor(a, b *Plan) (left, right *Plan, o *operator, legal b
 	case 0:
 		return a, b, nil, g.confining(a) == g.confining(b)
 	case 1:
-		if o = g.operators[meeting.First()]; !a.leaves.Intersects(&o.leaves[Left]) {
+		o = g.operators[meeting.First()]
+		if !a.leaves.Intersects(&o.leaves[Left]) {
 			a, b = b, a
 		}
 		return a, b, o, o.allows(&a.leaves, &b.leaves)

@@ -8,6 +8,7 @@ import (
 	"github.com/rellab-db/rellab/cost"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/joinmethod"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/stats"
 )
@@ -50,8 +51,8 @@ type predicate struct {
 	ranged bool
 	// screened is set if movable lets through the rows on which written fails. Only the last join can then hash on it.
 	screened bool
-	// share is that of the rows which pass, if the estimator is not asked.
-	share float64
+	// selectivity is the fraction of the rows that pass, if the estimator is not asked.
+	selectivity float64
 }
 
 // edge says that two sets of leaves can be joined with a condition.
@@ -94,7 +95,7 @@ func (g *Graph) addScope(s *scope) (joining algebra.Conjuncts) {
 		case p.needs.SubsetOf(&s.free):
 			joining = append(joining, conjunct)
 		default:
-			p.share = g.guessShare(&p)
+			p.selectivity = g.guessSelectivity(&p)
 		}
 		g.predicates, s.core = append(g.predicates, p), s.core.Union(p.needs)
 	}
@@ -136,11 +137,12 @@ func (g *Graph) newPredicate(s *scope, conjunct algebra.Expr) predicate {
 	} else if read.Len() == 2 && call != nil && call.Fn.Op == function.OpOr {
 		pair := slices.Collect(read.All())
 		p.sides = edge{stats.SetOfInputs(pair[0]), stats.SetOfInputs(pair[1])}
-		_, p.ranged = algebra.AsAlternatives(conjunct, g.leaves[pair[0]].Props().Cols, g.leaves[pair[1]].Props().Cols)
+		_, p.ranged = logical.AsAlternatives(conjunct, g.leaves[pair[0]].Props().Cols, g.leaves[pair[1]].Props().Cols)
 	}
 	if algebra.CanFail(conjunct) {
-		if p.movable = withTries(conjunct); algebra.CanFail(p.movable) || !p.hashed && !p.ranged {
-			p.movable, p.screened = algebra.Screen(conjunct), true
+		p.movable = withTries(conjunct)
+		if algebra.CanFail(p.movable) || !p.hashed && !p.ranged {
+			p.movable, p.screened = logical.Screen(conjunct), true
 		}
 	}
 	if p.hashed {

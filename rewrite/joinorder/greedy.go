@@ -14,7 +14,8 @@ func (g *Graph) greedyUntil(units []*Plan, budget int) *Plan {
 	for len(units) > 1 {
 		// Each try of dynamic programming takes a while to fail, so fix several joins in between.
 		for range max(1, len(units)/8) {
-			if units = candidates.step(g, units); units == nil {
+			units = candidates.step(g, units)
+			if units == nil {
 				return nil
 			}
 		}
@@ -44,7 +45,8 @@ func (s *greedy) step(g *Graph, units []*Plan) []*Plan {
 	}
 	joins := s.joins
 	if len(joins) == 0 {
-		if joins = s.products(g, units); len(joins) == 0 {
+		joins = s.products(g, units)
+		if len(joins) == 0 {
 			return nil
 		}
 	}

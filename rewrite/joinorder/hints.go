@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/stats"
 )
 
@@ -12,7 +13,7 @@ import (
 // are no such hints. One that would change the rows, or that names a table outside the region, is passed over.
 func (g *Graph) followHints() *Plan {
 	units := g.Leaves()
-	for _, h := range algebra.HintsOf(g.leaves...) {
+	for _, h := range logical.HintsOf(g.leaves...) {
 		positions := h.Find(h.Tables, g.leaves)
 		if !h.Together || positions == nil {
 			continue

@@ -105,7 +105,7 @@ var ExchangeJoins = engine.Rule{
 }
 
 func moverOn(j *Join, common Rel) mover {
-	return mover{j.Kind, j.On.Rejects().Intersects(common.Props().Cols)}
+	return mover{j.Kind, j.On.NullRejected().Intersects(common.Props().Cols)}
 }
 
 func reads(j *Join, r Rel) bool { return j.Props().Uses.Intersects(r.Props().Cols) }

@@ -67,7 +67,8 @@ func (g *Graph) linearize() (order []*Plan, joined *Plan) {
 	}
 	order, joined, waiting = waiting[:1:1], waiting[0], waiting[1:]
 	for len(waiting) > 0 {
-		if joined = g.firstJoin([]*Plan{joined}, waiting); joined == nil {
+		joined = g.firstJoin([]*Plan{joined}, waiting)
+		if joined == nil {
 			return nil, nil
 		}
 		i := slices.IndexFunc(waiting, func(p *Plan) bool { return p.leaves.SubsetOf(&joined.leaves) })

@@ -152,11 +152,12 @@ func (g *region) addOperator(s *scope, j *algebra.Join) stats.InputSet {
 	}
 	read := g.leavesRead(j.Props().Uses)
 	for side, leaves := range o.leaves {
-		if o.reads[side] = read.Intersect(leaves); o.reads[side].Len() == 0 {
+		o.reads[side] = read.Intersect(leaves)
+		if o.reads[side].Len() == 0 {
 			o.reads[side] = stats.InputSet{}.With(leaves.First())
 		}
 	}
-	o.rejects = g.leavesRead(j.On.Rejects())
+	o.rejects = g.leavesRead(j.On.NullRejected())
 	if j.Mark != nil {
 		right := o.leaves[algebra.Right].First()
 		g.supplies[right] = g.supplies[right].With(j.Mark.ID)

@@ -34,7 +34,8 @@ func (g *regrouping) goalOf(target Rel) *goal {
 		leaf := g.unmatched[i]
 		g.unmatched = slices.Delete(g.unmatched, i, i+1)
 		reordered := g.follow(leaf, target, g.surroundingsOf(leaf))
-		if g.leaves = append(g.leaves, reordered); reordered != leaf {
+		g.leaves = append(g.leaves, reordered)
+		if reordered != leaf {
 			g.tree = replaced(g.tree, leaf, reordered)
 		}
 		return &goal{leaf: reordered}

@@ -11,7 +11,7 @@ const mostRows = 1e100
 
 // estimate is what an operator does to the leaves that it reads. It is taken to do the same to any join of those.
 type estimate struct {
-	// matching is the share of pairs that match. kept is the share of a preserved side's
+	// matching is the fraction of pairs that match. kept is the fraction of a preserved side's
 	// rows that an outer join pads, or of the left rows that another kind yields.
 	matching, kept               float64
 	hashed, ranged, canBuildLeft bool
@@ -43,8 +43,8 @@ func (g *Graph) product(leaves stats.InputSet) (product algebra.Rel) {
 	return product
 }
 
-// guessShare is for a predicate on padding or marks. An equality is estimated as if nothing were padded.
-func (g *Graph) guessShare(p *predicate) float64 {
+// guessSelectivity is for a predicate on padding or marks. An equality is estimated as if nothing were padded.
+func (g *Graph) guessSelectivity(p *predicate) float64 {
 	if !p.hashed {
 		return 0.5
 	}
@@ -59,8 +59,8 @@ func (g *Graph) rows(leaves stats.InputSet) float64 {
 	}
 	rows := g.rowsIn(g.scopes[0], &leaves)
 	for i := range g.predicates {
-		if p := &g.predicates[i]; p.share > 0 && p.needs.SubsetOf(&leaves) {
-			rows *= p.share
+		if p := &g.predicates[i]; p.selectivity > 0 && p.needs.SubsetOf(&leaves) {
+			rows *= p.selectivity
 		}
 	}
 	return max(1, rows)

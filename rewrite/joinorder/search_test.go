@@ -87,7 +87,8 @@ func TestLargeJoinsHaveNoProducts(t *testing.T) {
 			result, conjuncts := g.build(Adaptive(g)), 0
 			Walk(result, func(r Rel) {
 				if j, ok := r.(*Join); ok {
-					if conjuncts += len(j.On); len(j.On) == 0 {
+					conjuncts += len(j.On)
+					if len(j.On) == 0 {
 						t.Errorf("a %s of %d has a product", shape, n)
 					}
 				}
@@ -120,7 +121,8 @@ func TestReorderingAsSteps(t *testing.T) {
 				}
 				written = step.Plan
 			}
-			if steps += len(path); !ok || shapeOf(written) != shapeOf(best) {
+			steps += len(path)
+			if !ok || shapeOf(written) != shapeOf(best) {
 				t.Errorf("%s: the steps end at\n%snot\n%s", shape, Format(written), Format(best))
 			}
 		}

@@ -24,7 +24,8 @@ func Steps(ctx context.Context, from, to Rel) ([]engine.Step, bool) {
 		i := slices.IndexFunc(targets, func(target *Shared) bool {
 			return target.Name == shared.Name && target.Plan.Props().Cols.Equal(shared.Plan.Props().Cols) && tablesOf(target.Plan) == tablesOf(shared.Plan)
 		})
-		if w.isComplete = w.isComplete && i >= 0; i >= 0 {
+		w.isComplete = w.isComplete && i >= 0
+		if i >= 0 {
 			plans[shared] = w.follow(shared.Plan, targets[i].Plan, func(r Rel) Rel {
 				now := maps.Clone(plans)
 				now[shared] = r

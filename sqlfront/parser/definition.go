@@ -112,7 +112,8 @@ func (p *Parser) tableElement(table *ast.CreateTable) {
 	p.refuseAt("LIKE", "CREATE TABLE LIKE")
 	if start := p.token.Start; p.acceptPair("PERIOD", "FOR") {
 		p.Expect("SYSTEM_TIME")
-		if table.Period = p.columnList(); len(table.Period) != 2 {
+		table.Period = p.columnList()
+		if len(table.Period) != 2 {
 			panic(p.errorAt(p.Since(start), "a period has two columns: its start and its end"))
 		}
 	} else if p.acceptPair("WATERMARK", "FOR") {

@@ -126,7 +126,8 @@ func (p *Parser) advance() token {
 	passed := p.token
 	p.end = passed.End
 	p.token = p.scan(passed.End)
-	if p.tokens++; p.tokens > MaxTokens {
+	p.tokens++
+	if p.tokens > MaxTokens {
 		panic(p.file.Errorf(passed.Span, "the statement has more than %d words, values and symbols", MaxTokens))
 	}
 	position.StopIf(p.done)

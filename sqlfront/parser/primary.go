@@ -149,7 +149,8 @@ func (p *Parser) interval(start int) ast.Expr {
 	node := &ast.Interval{Value: p.primary()}
 	node.Unit = p.intervalUnit()
 	if node.Unit != "" && p.Accept("TO") {
-		if node.To = p.intervalUnit(); node.To == "" {
+		node.To = p.intervalUnit()
+		if node.To == "" {
 			p.Expected("a unit of time")
 		}
 	}

@@ -13,7 +13,8 @@ func (p *Parser) startsQuery() bool {
 // Query reads a query.
 func (p *Parser) Query() *ast.Query {
 	outer := p.nest()
-	if p.queryDepth++; p.queryDepth > MaxQueryDepth {
+	p.queryDepth++
+	if p.queryDepth > MaxQueryDepth {
 		panic(p.errorAt(p.token.Span, "queries nest more than %d deep", MaxQueryDepth))
 	}
 	query := &ast.Query{Span: p.token.Span}
@@ -25,7 +26,8 @@ func (p *Parser) Query() *ast.Query {
 		}
 	}
 	query = p.finishQuery(query, p.token.Start, p.simpleBody())
-	if p.queryDepth--; p.queryDepth == 0 {
+	p.queryDepth--
+	if p.queryDepth == 0 {
 		query.Hints, p.hints = p.hints, nil
 	}
 	p.unnest(outer)
@@ -219,7 +221,8 @@ func (p *Parser) alias() *ast.Ident {
 func (p *Parser) groupBy(block *ast.Select) {
 	p.Expect("BY")
 	p.refuseAt("DISTINCT", "GROUP BY DISTINCT")
-	if block.GroupByAll = p.Accept("ALL"); !block.GroupByAll {
+	block.GroupByAll = p.Accept("ALL")
+	if !block.GroupByAll {
 		block.GroupBy = commaList(p, p.groupingElement)
 	}
 	p.refuseAt("WITH", "WITH ROLLUP (use GROUP BY ROLLUP)")
@@ -291,7 +294,8 @@ func (p *Parser) fetch(query *ast.Query) {
 	}
 	p.refuseAt("PERCENT", "FETCH PERCENT")
 	p.expectAny("ROW", "ROWS")
-	if query.WithTies = p.acceptPair("WITH", "TIES"); !query.WithTies {
+	query.WithTies = p.acceptPair("WITH", "TIES")
+	if !query.WithTies {
 		p.Expect("ONLY")
 	}
 }

@@ -182,7 +182,8 @@ func (p *Parser) analyze(start int) ast.Statement {
 func (p *Parser) set(start int) ast.Statement {
 	node := &ast.Set{Name: p.Ident()}
 	p.expectAny("=", "TO")
-	if node.Reset = p.Accept("DEFAULT"); !node.Reset {
+	node.Reset = p.Accept("DEFAULT")
+	if !node.Reset {
 		node.Value = p.settingValue()
 	}
 	node.Span = p.Since(start)

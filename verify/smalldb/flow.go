@@ -24,7 +24,8 @@ func (f flow) of(exprs ...algebra.Expr) (domains []*domain) {
 	for _, e := range exprs {
 		for id := range e.Cols().All() {
 			for _, d := range f.sources[id] {
-				if d.isRead = true; len(domains) == mostPeers {
+				d.isRead = true
+				if len(domains) == mostPeers {
 					return domains
 				} else if !slices.Contains(domains, d) {
 					domains = append(domains, d)

@@ -22,9 +22,12 @@ func (s *Schema) plainest(d Database, passes func(Database) bool) Database {
 		improved = false
 		for edit := range s.edits(d) {
 			edited := d.clone()
-			if edit(edited); s.compareOddness(edited, d) >= 0 {
+			edit(edited)
+			if s.compareOddness(edited, d) >= 0 {
 				continue
-			} else if tries++; tries > mostPlainTries {
+			}
+			tries++
+			if tries > mostPlainTries {
 				return d
 			} else if passes(edited) {
 				d, improved = edited, true

@@ -14,7 +14,8 @@ func (s *Schema) Shrink(d Database, showsFault func(Database) bool) Database {
 	passes := func(d Database) bool { return s.isValid(d) && showsFault(d) }
 	for d = s.smallest(d, passes); ; {
 		plain := s.plainest(d, passes)
-		if d = s.smallest(plain, passes); d.Size() == plain.Size() {
+		d = s.smallest(plain, passes)
+		if d.Size() == plain.Size() {
 			return d
 		}
 	}
@@ -24,7 +25,8 @@ func (s *Schema) smallest(d Database, passes func(Database) bool) Database {
 	for shrunk := true; shrunk; {
 		shrunk = false
 		for smaller := range s.smaller(d) {
-			if shrunk = passes(smaller); shrunk {
+			shrunk = passes(smaller)
+			if shrunk {
 				d = smaller
 				break
 			}
@@ -42,7 +44,8 @@ func (s *Schema) smaller(d Database) iter.Seq[Database] {
 				fewer := d.clone()
 				fewer[t.index] = slices.Delete(fewer[t.index], i, i+1)
 				alone := fewer.clone()
-				if s.dropOrphans(alone); !yield(alone) {
+				s.dropOrphans(alone)
+				if !yield(alone) {
 					return
 				} else if alone.Size() == fewer.Size() {
 					continue

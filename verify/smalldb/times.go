@@ -3,6 +3,7 @@ package smalldb
 import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/civil"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -21,7 +22,7 @@ func suggestWindow(domains []*domain, w algebra.TimeWindowSpec) {
 // Whole days are left to a domain's steps.
 func suggestIntervals(domains []*domain, constants []vector.Value) {
 	for _, constant := range constants {
-		if micros, ok := algebra.Micros(constant); ok && micros%civil.MicrosPerDay != 0 {
+		if micros, ok := logical.Micros(constant); ok && micros%civil.MicrosPerDay != 0 {
 			suggestTimes(domains, 0, micros)
 		}
 	}

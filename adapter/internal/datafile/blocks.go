@@ -119,7 +119,8 @@ func (s *Splitter) readMore() error {
 		buffer.Grow(size + bytes.MinRead)
 	}
 	read, err := buffer.ReadFrom(io.LimitReader(s.in, int64(size)))
-	if s.Pending, s.atEnd = buffer.Bytes(), read < int64(size); errors.Is(err, io.ErrUnexpectedEOF) {
+	s.Pending, s.atEnd = buffer.Bytes(), read < int64(size)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("the file is cut short")
 	}
 	return err

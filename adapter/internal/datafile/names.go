@@ -16,7 +16,8 @@ func DistinctNames(fields []vector.Field) []string {
 	for i, field := range fields {
 		names[i] = field.Name
 		for uses[field.Name]++; uses[field.Name] > 1; uses[field.Name]++ {
-			if names[i] = fmt.Sprint(field.Name, "_", uses[field.Name]); !taken[names[i]] {
+			names[i] = fmt.Sprint(field.Name, "_", uses[field.Name])
+			if !taken[names[i]] {
 				break
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/stats"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -75,7 +76,7 @@ func matches(messages []*message) (rows float64) {
 }
 
 func ones(buffer []float64, n int) []float64 {
-	buffer = vector.Sized(buffer, n)
+	buffer = slice.Sized(buffer, n)
 	for i := range buffer {
 		buffer[i] = 1
 	}

@@ -72,7 +72,8 @@ func (a *answer) Next(cells []driver.Value) error {
 		return io.EOF
 	}
 	for i, text := range a.Rows[0] {
-		if cells[i] = nil; text != nil {
+		cells[i] = nil
+		if text != nil {
 			cells[i] = *text
 		}
 	}

@@ -119,7 +119,8 @@ func (e *Engine) fetch(ctx context.Context, db *rellab.DB, text string, fields [
 		return readBack(ctx, db, text, fields)
 	}
 	for i := range fields {
-		if fields[i].Name = fmt.Sprint("c", i); e.Dialect == sqltext.SQLite && fields[i].Type.Kind == vector.KindDecimal {
+		fields[i].Name = fmt.Sprint("c", i)
+		if e.Dialect == sqltext.SQLite && fields[i].Type.Kind == vector.KindDecimal {
 			fields[i].Type = vector.Double
 		}
 	}

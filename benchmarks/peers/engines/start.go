@@ -37,7 +37,8 @@ func Start(ctx context.Context, name, prefix string) (_ *Engine, err error) {
 		stop()
 		_ = os.RemoveAll(e.folder)
 	}
-	switch err = os.Chmod(e.folder, 0o755); {
+	err = os.Chmod(e.folder, 0o755)
+	switch {
 	case err != nil, name == RoundTrip:
 	case dialect == sqltext.DuckDB:
 		var connector *duckdb.Connector

@@ -167,7 +167,8 @@ func (t *Trial) Semantics(ctx context.Context) error {
 	setup, cases, _ := strings.Cut(semantics, "\n\n")
 	var queries []string
 	for line := range strings.Lines(cases) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "" || strings.HasPrefix(line, "--"):
 		case strings.HasPrefix(line, "SELECT") || strings.HasPrefix(line, "WITH"):
 			queries = append(queries, line)

@@ -65,7 +65,8 @@ func (j *judge) Check(query string) (judged bool, wrong error) {
 		if err != nil {
 			return false, nil
 		}
-		if wrong = oracle.Check(ctx, j.duck, query, want, got); wrong == nil {
+		wrong = oracle.Check(ctx, j.duck, query, want, got)
+		if wrong == nil {
 			return true, nil
 		}
 	}

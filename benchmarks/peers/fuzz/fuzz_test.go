@@ -12,7 +12,8 @@ func TestGeneratedQueries(t *testing.T) {
 	judged := 0
 	for seed := range uint64(seeds) {
 		n, err := sqlgen.Search(first+seed, fuzz.Open)
-		if judged += n; err != nil {
+		judged += n
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -32,7 +33,8 @@ func TestLargeTablesOfExtremes(t *testing.T) {
 	var total sqlgen.Tally
 	for seed := range uint64(seeds) {
 		tally, err := x.Search(t.Context(), seed)
-		if total.Add(tally); err != nil {
+		total.Add(tally)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -102,7 +102,8 @@ func (s shape) ties(ctx context.Context, duck *sql.DB, want Result) (all Result,
 	balance := map[string]int{}
 	count := func(r row, change int) {
 		key := fmt.Sprintf("%s%.7g", r.exact, r.doubles)
-		if balance[key] += change; balance[key] == 0 {
+		balance[key] += change
+		if balance[key] == 0 {
 			delete(balance, key)
 		}
 	}

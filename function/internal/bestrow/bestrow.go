@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/selection"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -44,7 +46,7 @@ func (a *accumulator) Kept() (bytes int) {
 	return bytes
 }
 
-func (a *accumulator) Grow(groups int) { a.best = vector.Grown(a.best, groups) }
+func (a *accumulator) Grow(groups int) { a.best = slice.Grown(a.best, groups) }
 
 func (a *accumulator) Add(groups []int32, args []*vector.Vector) error {
 	v, held := args[len(args)-1], a.candidates[len(args)-1].Vector()
@@ -92,7 +94,7 @@ func (a *accumulator) preference(v, other *vector.Vector) func(i, j int) bool {
 }
 
 func (a *accumulator) compact() {
-	for i, kept := range a.rowsOf(vector.AllRows(len(a.best))) {
+	for i, kept := range a.rowsOf(selection.All(len(a.best))) {
 		a.candidates[i] = vector.NewBuilder(kept.Type)
 		kept.Stable = false // so that the old heap is let go
 		a.candidates[i].Append(kept)
@@ -128,5 +130,5 @@ func (a *accumulator) Merge(groups []int32, other function.Accumulator, from []i
 }
 
 func (a *accumulator) Result() (*vector.Vector, error) {
-	return a.rowsOf(vector.AllRows(len(a.best)))[0], nil
+	return a.rowsOf(selection.All(len(a.best)))[0], nil
 }

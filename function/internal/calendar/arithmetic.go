@@ -91,14 +91,16 @@ func shift(moment int64, d vector.Duration) (int64, error) {
 	date, clock := civil.SplitDay(moment)
 	if d.Months != 0 {
 		year, month, day := civil.Fields(date)
-		if month += int64(d.Months); day > shortestMonth {
+		month += int64(d.Months)
+		if day > shortestMonth {
 			day = min(day, civil.DaysInMonth(year, month))
 		}
 		date = civil.DateOf(year, month, day)
 	}
 	days, rest := civil.SplitDay(d.Micros)
 	date += int64(d.Days) + days
-	if moment = date*civil.MicrosPerDay + clock + rest; !allDates.Has(date) || !allMoments.Has(moment) {
+	moment = date*civil.MicrosPerDay + clock + rest
+	if !allDates.Has(date) || !allMoments.Has(moment) {
 		return 0, function.Overflow("the result", vector.Timestamp)
 	}
 	return moment, nil

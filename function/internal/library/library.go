@@ -155,7 +155,8 @@ func (s *ResultSize) Add(result vector.Value) error {
 	if max(len(result.Text()), len(result.Items())) > vector.MaxLength {
 		return vector.ErrTooLong
 	}
-	if *s += ResultSize(result.Footprint()); *s > vector.MaxBatchBytes/2 {
+	*s += ResultSize(result.Footprint())
+	if *s > vector.MaxBatchBytes/2 {
 		return vector.ErrBatchTooLong
 	}
 	return nil

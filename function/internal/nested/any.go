@@ -34,7 +34,8 @@ func comparesAny(op function.Op, params ...vector.Type) *function.Scalar {
 		elements, values := args[0].Children[0], args[1]
 		extremesOf, order := extremesAmong(elements), vector.Comparer(elements, values)
 		for row, span := range args[0].Spans() {
-			if out.Ints()[row] = 0; out.IsNull(row) || span.Len() == 0 {
+			out.Ints()[row] = 0
+			if out.IsNull(row) || span.Len() == 0 {
 				continue
 			}
 			switch e := extremesOf(span); {

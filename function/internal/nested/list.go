@@ -132,7 +132,8 @@ func cardinality(out *vector.Vector, args []*vector.Vector, n int) error {
 func dimensionLength(out *vector.Vector, args []*vector.Vector, n int) error {
 	function.Start(out, args, n)
 	for row, span := range args[0].Spans() {
-		if out.Ints()[row] = int64(span.Len()); span.Len() == 0 || args[1].Ints()[row] != 1 {
+		out.Ints()[row] = int64(span.Len())
+		if span.Len() == 0 || args[1].Ints()[row] != 1 {
 			out.SetNull(row)
 		}
 	}

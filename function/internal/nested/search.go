@@ -38,7 +38,8 @@ func search(args []*vector.Vector) []finding {
 		seeksNull := values.IsNull(row)
 		for i := span.Start(); i < span.End() && f.place == 0; i++ {
 			isNull := elements.IsNull(i)
-			if f.hasNull = f.hasNull || isNull; isNull == seeksNull && (isNull || order(i, row) == 0) {
+			f.hasNull = f.hasNull || isNull
+			if isNull == seeksNull && (isNull || order(i, row) == 0) {
 				f.place = i - span.Start() + 1
 			}
 		}
@@ -91,7 +92,8 @@ func positionIn(params ...vector.Type) *function.Scalar {
 	return library.Kernel(function.MakesNulls|function.Costly, func(out *vector.Vector, args []*vector.Vector, n int) error {
 		function.Start(out, nil, n)
 		for row, f := range search(args) {
-			if out.Ints()[row] = int64(f.place); f.place == 0 {
+			out.Ints()[row] = int64(f.place)
+			if f.place == 0 {
 				out.SetNull(row)
 			}
 		}

@@ -53,7 +53,8 @@ func unnest(lists []*vector.Vector, n int, emit func([]int32, []*vector.Vector) 
 				}
 				elements[i] = append(elements[i], element)
 			}
-			if origins = append(origins, int32(row)); len(origins) == vector.BatchSize {
+			origins = append(origins, int32(row))
+			if len(origins) == vector.BatchSize {
 				if err := flush(); err != nil {
 					return err
 				}

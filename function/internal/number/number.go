@@ -71,7 +71,8 @@ func partial(name string, f func(float64) float64) *function.Scalar {
 		function.Start(out, args, n)
 		results := out.Floats()
 		for row, x := range args[0].Floats() {
-			if results[row] = f(x); !isFinite(results[row]) && (isFinite(x) || math.IsNaN(results[row]) && !math.IsNaN(x)) && !out.IsNull(row) {
+			results[row] = f(x)
+			if !isFinite(results[row]) && (isFinite(x) || math.IsNaN(results[row]) && !math.IsNaN(x)) && !out.IsNull(row) {
 				return fmt.Errorf("%s(%g) is undefined or out of range", name, x)
 			}
 		}

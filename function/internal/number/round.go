@@ -69,7 +69,8 @@ func (r rounding) bind(args []function.Arg) (*function.Scalar, error) {
 	params, result, traits := []vector.Type{t, vector.BigInt}[:len(args)], t, function.Traits(0)
 	digits := 0
 	if len(args) == 2 {
-		if digits = int(args[1].Value.Int()); !args[1].Literal || !args[1].Type.IsInteger() || digits < 0 {
+		digits = int(args[1].Value.Int())
+		if !args[1].Literal || !args[1].Type.IsInteger() || digits < 0 {
 			traits = function.MayOverflow
 		}
 		if !args[1].Literal || !args[1].Type.IsInteger() {

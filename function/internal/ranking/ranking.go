@@ -23,10 +23,10 @@ func Add(r *function.Registry) {
 	s.Add("dense_rank", "The number of the row's group of peers.", byPeers(numbering(func(p places, row int, before int64) int64 {
 		return before*vector.Bit(int(p.Partitions[row].From) != row) + vector.Bit(int(p.Peers[row].From) == row)
 	})))
-	s.Add("percent_rank", "(rank - 1) / (rows - 1), or 0 for a single row.", share(func(partition, peers function.Rows) float64 {
+	s.Add("percent_rank", "(rank - 1) / (rows - 1), or 0 for a single row.", fraction(func(partition, peers function.Rows) float64 {
 		return float64(peers.From-partition.From) / float64(max(partition.Len()-1, 1))
 	}))
-	s.Add("cume_dist", "The share of the rows that come no later than the row's last peer.", share(func(partition, peers function.Rows) float64 {
+	s.Add("cume_dist", "The fraction of the rows that come no later than the row's last peer.", fraction(func(partition, peers function.Rows) float64 {
 		return float64(peers.To-partition.From) / float64(partition.Len())
 	}))
 	s.Add("ntile", "The row's bucket, among so many of nearly equal size.", newWindow(function.MayFail, ntile, vector.BigInt, vector.BigInt))
@@ -62,7 +62,7 @@ func byPeers(f *function.Window) *function.Window {
 	return f
 }
 
-func share(of func(partition, peers function.Rows) float64) *function.Window {
+func fraction(of func(partition, peers function.Rows) float64) *function.Window {
 	return byPeers(newWindow(function.NeverNull, func(p places, _ []*vector.Vector) (*vector.Vector, error) {
 		out := vector.New(vector.Double, len(p.Partitions))
 		for row, partition := range p.Partitions {
@@ -87,7 +87,8 @@ func ntile(p places, args []*vector.Vector) (*vector.Vector, error) {
 			return nil, errNotPositive
 		}
 		size, larger := int64(partition.Len())/buckets, int64(partition.Len())%buckets
-		if out.Ints()[row] = place/(size+1) + 1; place >= larger*(size+1) {
+		out.Ints()[row] = place/(size+1) + 1
+		if place >= larger*(size+1) {
 			out.Ints()[row] = (place-larger)/size + 1
 		}
 	}

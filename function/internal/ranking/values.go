@@ -89,7 +89,8 @@ func bindShift(direction int64, ignoresNulls bool) func([]function.Arg) (*functi
 				if len(args) > 1 {
 					distance = min(max(args[1].Ints()[row], -int64(n)), int64(n))
 				}
-				switch rows[row] = counted.away(partition, int32(row), direction*distance); {
+				rows[row] = counted.away(partition, int32(row), direction*distance)
+				switch {
 				case len(args) > 1 && args[1].IsNull(row):
 					rows[row] = -1
 				case rows[row] < 0 && len(args) == 3:
@@ -114,7 +115,8 @@ func bindInFrame(place func(rows, n int64) int64, ignoresNulls bool) func([]func
 			rows, counted := make([]int32, len(p.Frames)), countedOf(args[0], len(p.Frames), ignoresNulls)
 			for row, frame := range p.Frames {
 				n := int64(1)
-				if rows[row] = -1; len(args) == 2 && args[1].IsNull(row) {
+				rows[row] = -1
+				if len(args) == 2 && args[1].IsNull(row) {
 					continue
 				} else if len(args) == 2 {
 					n = args[1].Ints()[row]
@@ -127,7 +129,8 @@ func bindInFrame(place func(rows, n int64) int64, ignoresNulls bool) func([]func
 			}
 			return takeOrNull(args[0], rows), nil
 		}, args[0].Type, []vector.Type{args[0].Type, vector.BigInt}[:len(args)]...)
-		if f.UsesFrame = true; len(args) == 2 {
+		f.UsesFrame = true
+		if len(args) == 2 {
 			f.Traits |= function.MayFail
 		}
 		if ignoresNulls {

@@ -6,6 +6,7 @@ import (
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/internal/bestrow"
 	"github.com/rellab-db/rellab/function/internal/library"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -62,7 +63,7 @@ func (k *keeper) Kept() int { return k.rows.Bytes() }
 func (k *keeper) Grow(groups int) { k.rows.Grow(groups) }
 
 func (k *keeper) Add(groups []int32, args []*vector.Vector) error {
-	rows := vector.AllRows(len(groups))
+	rows := selection.All(len(groups))
 	for _, arg := range args {
 		if arg.Nulls != nil && k.fn.Traits.Has(function.Strict) {
 			rows = slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return arg.Nulls[row] })

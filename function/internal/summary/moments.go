@@ -36,9 +36,9 @@ func (m moments) sums() sums { return sums{m.n, m.meanX, m.meanY, 0, 0, m.xx, m.
 func (s *sums) merge(other *sums) {
 	m, o := s.moments(), other.moments()
 	n, dx, dy := m.n+o.n, o.meanX-m.meanX, o.meanY-m.meanY
-	share := o.n / n
-	weight := m.n * share
-	*s = moments{n, m.meanX + share*dx, m.meanY + share*dy, m.xx + o.xx + weight*dx*dx, m.yy + o.yy + weight*dy*dy, m.xy + o.xy + weight*dx*dy}.sums()
+	portion := o.n / n
+	weight := m.n * portion
+	*s = moments{n, m.meanX + portion*dx, m.meanY + portion*dy, m.xx + o.xx + weight*dx*dx, m.yy + o.yy + weight*dy*dy, m.xy + o.xy + weight*dx*dy}.sums()
 }
 
 // ratio is NULL if the divisor is zero.

@@ -57,11 +57,11 @@ func (d direction) interpolate(ts tallies) (*vector.Vector, error) {
 		if d == descending {
 			fraction = 1 - fraction
 		}
-		place, share := math.Modf(fraction * float64(t.Len()-1))
+		place, between := math.Modf(fraction * float64(t.Len()-1))
 		value := nth(t, int(place))
-		if share > 0 {
+		if between > 0 {
 			if next := nth(t, int(place)+1); next != value {
-				value += share * (next - value)
+				value += between * (next - value)
 			}
 		}
 		out.Floats()[i], empty[i] = value, false

@@ -45,7 +45,8 @@ func tallied(traits function.Traits, read func(tallies) (*vector.Vector, error),
 		group := &groupTally{values: args[0], word: wordsOf(args[0])}
 		return read(tallies{args, len(groups), func(yield func(int, function.Tally) bool) {
 			for i, rows := range groups {
-				if group.rows, group.words = rows, group.words[:0]; !yield(i, group) {
+				group.rows, group.words = rows, group.words[:0]
+				if !yield(i, group) {
 					return
 				}
 			}

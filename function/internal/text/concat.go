@@ -50,7 +50,8 @@ func concatenation(traits function.Traits, separated bool, result vector.Type, p
 				if separated && !first {
 					text = append(text, args[0].Text(row)...)
 				}
-				if first = false; part.Type == result {
+				first = false
+				if part.Type == result {
 					text = append(text, part.Text(row)...)
 				} else {
 					text = part.AppendText(text, row)
@@ -63,7 +64,8 @@ func concatenation(traits function.Traits, separated bool, result vector.Type, p
 		}
 		return nil
 	}, result, params...)
-	if f.Allocates = library.CopiedBytes; separated {
+	f.Allocates = library.CopiedBytes
+	if separated {
 		f.Allocates = func(args []*vector.Vector) int { return library.CopiedBytes(args) + len(args)*args[0].Footprint() }
 	}
 	return f

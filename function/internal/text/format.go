@@ -45,7 +45,8 @@ func format(args []vector.Value) (_ vector.Value, err error) {
 			return ""
 		}
 		value := values[0]
-		if values = values[1:]; found == "%L" && !value.IsNull() {
+		values = values[1:]
+		if found == "%L" && !value.IsNull() {
 			return quoteLiteral(value.String())
 		} else if found == "%s" && value.IsNull() {
 			return ""

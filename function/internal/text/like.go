@@ -113,7 +113,8 @@ func (p *likeParser) parse(source, escape string) (likePattern, error) {
 				literal = string(unescaped) + literal
 			}
 			p.literals = append(p.literals, literal)
-			if unescaped, start = nil, i+1; i == len(source) || source[i] == '%' {
+			unescaped, start = nil, i+1
+			if i == len(source) || source[i] == '%' {
 				p.pattern, first = append(p.pattern, p.literals[first:]), len(p.literals)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/internal/library"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -104,10 +105,11 @@ func (f regexpFunction) newKernel(hasOption bool) function.Kernel {
 	extra := make([]vector.Value, f.extra)
 	return func(out *vector.Vector, args []*vector.Vector, n int) (err error) {
 		function.Start(out, args, n)
-		results = vector.Sized(results, n)
+		results = slice.Sized(results, n)
 		var size library.ResultSize
 		for row := range results {
-			if results[row] = (vector.Value{}); out.IsNull(row) {
+			results[row] = (vector.Value{})
+			if out.IsNull(row) {
 				continue
 			}
 			source, option := args[1].Text(row), ""
@@ -255,7 +257,8 @@ func replaceMatches(re *compiled, text string, extra []vector.Value) vector.Valu
 			if replacement[i] == '\\' && i+1 < len(replacement) {
 				n = strings.IndexByte(`&123456789\`, replacement[i+1])
 			}
-			if i += int(vector.Bit(n >= 0)); n < 0 || replacement[i] == '\\' {
+			i += int(vector.Bit(n >= 0))
+			if n < 0 || replacement[i] == '\\' {
 				result.WriteByte(replacement[i])
 			} else {
 				result.WriteString(group(text, match, n).Text())

@@ -63,7 +63,8 @@ func substring(out *vector.Vector, args []*vector.Vector, n int) error {
 	for row, span := range args[0].Spans() {
 		from, length := max(args[1].Ints()[row], -math.MaxInt64), int64(math.MaxInt64)
 		if len(args) == 3 {
-			if length = args[2].Ints()[row]; length < 0 && !out.IsNull(row) {
+			length = args[2].Ints()[row]
+			if length < 0 && !out.IsNull(row) {
 				return errNegativeLength
 			}
 			length += min(from, 1) - 1 // positions before the first count too

@@ -73,7 +73,8 @@ func initcap(text string) string {
 	inWord := false
 	return strings.Map(func(r rune) rune {
 		first := !inWord
-		if inWord = unicode.IsLetter(r) || unicode.IsDigit(r); first {
+		inWord = unicode.IsLetter(r) || unicode.IsDigit(r)
+		if first {
 			return unicode.ToUpper(r)
 		}
 		return unicode.ToLower(r)
@@ -134,7 +135,8 @@ func splitPart(text, delimiter string, n int) (string, error) {
 		n += strings.Count(text, delimiter) + 2
 	}
 	for field := range strings.SplitSeq(text, delimiter) {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			return field, nil
 		}
 	}

@@ -90,7 +90,8 @@ func wordOf(bits int, test func(offset int) reg.VecVirtual) reg.GPVirtual {
 	for row := 0; row < 64; {
 		part, truths := GP64(), test(row*bits/8)
 		first := row
-		switch row += 256 / bits; bits {
+		row += 256 / bits
+		switch bits {
 		case 8:
 			VPMOVMSKB(truths, part.As32())
 		case 16:

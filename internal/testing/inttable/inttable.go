@@ -6,6 +6,7 @@ import (
 
 	"github.com/rellab-db/rellab/adapter/memory"
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -48,7 +49,7 @@ func New(t *testing.T, rows int, columns ...Column) *catalog.Table {
 func Serial(row int) int { return row }
 
 // Scattered gives each row a pseudo-random number below 2³⁰.
-func Scattered(row int) int { return int(vector.Mix(3, uint64(row)) >> 34) }
+func Scattered(row int) int { return int(hashing.Mix(3, uint64(row)) >> 34) }
 
 // LongTail is 1 in half of the rows, 2 in a sixth of them, and so on up to 100,000.
 func LongTail(row int) int { return 100_000 / (1 + Scattered(row)%100_000) }

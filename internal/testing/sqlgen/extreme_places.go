@@ -138,7 +138,8 @@ func inSQLite(j *typedJudge, t *typedTable) (_ []string, err error) {
 				values[i] = vector.TextValue(cell).SQL()
 			}
 		}
-		if rows = append(rows, "("+strings.Join(values, ", ")+")"); len(rows) == rowsAtOnce || row == len(t.columns[0].cells)-1 {
+		rows = append(rows, "("+strings.Join(values, ", ")+")")
+		if len(rows) == rowsAtOnce || row == len(t.columns[0].cells)-1 {
 			statements, rows = append(statements, "INSERT INTO "+t.name+" VALUES "+strings.Join(rows, ", ")), nil
 		}
 	}

@@ -175,7 +175,8 @@ func (g *typedGenerator) literal(x term, suits func(a, b vector.Type) bool) term
 	}
 	if text == "" || text == null {
 		t = pick(g.choices, slices.DeleteFunc(append([]vector.Type{x.t}, g.types...), func(other vector.Type) bool { return !suits(other, x.t) })...)
-		if text = pick(g.choices, extremesOf(t)...); g.oneIn(2) || !g.holds(t, text) {
+		text = pick(g.choices, extremesOf(t)...)
+		if g.oneIn(2) || !g.holds(t, text) {
 			text = ordinary(t, g.below(12), g.oneIn(2))
 		}
 	}

@@ -22,7 +22,8 @@ func searchExtremes(t *testing.T, x sqlgen.Extremes) (total sqlgen.Tally) {
 	const seeds = 18
 	for seed := range uint64(seeds) {
 		tally, err := x.Search(t.Context(), seed)
-		if total.Add(tally); err != nil {
+		total.Add(tally)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

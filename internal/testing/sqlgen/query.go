@@ -141,10 +141,13 @@ func (g *generator) from(outer []column) (string, []column) {
 		var columns []column
 		if kind == "CROSS JOIN LATERAL" {
 			right, columns = g.derived(slices.Concat(own, outer))
-		} else if right, columns = g.source(nil); g.oneIn(6) {
-			third, more := g.source(nil)
-			right = fmt.Sprintf("(%s %s %s ON %s)", right, pick(g.choices, "JOIN", "LEFT JOIN"), third, g.link(columns, more))
-			columns = append(columns, more...)
+		} else {
+			right, columns = g.source(nil)
+			if g.oneIn(6) {
+				third, more := g.source(nil)
+				right = fmt.Sprintf("(%s %s %s ON %s)", right, pick(g.choices, "JOIN", "LEFT JOIN"), third, g.link(columns, more))
+				columns = append(columns, more...)
+			}
 		}
 		from += " " + kind + " " + right
 		if !strings.HasPrefix(kind, "CROSS") {
@@ -222,7 +225,8 @@ func (g *generator) aggregate(s scope, mayBeDistinct bool) column {
 	if name == "count" {
 		c = column{pick(g.choices, "*", c.name), integer}
 	}
-	if c.name = name + "(" + c.name + ")"; g.oneIn(6) {
+	c.name = name + "(" + c.name + ")"
+	if g.oneIn(6) {
 		c.name += " FILTER (WHERE " + g.expr(boolean, s, 1) + ")"
 	}
 	return c

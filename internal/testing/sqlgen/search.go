@@ -109,7 +109,8 @@ func (f *Failure) shrinkRows(open Opener, db *database) {
 		for size := len(t.rows); size > 0 && mostRuns*size >= len(t.rows); size /= 2 {
 			for from := 0; from < len(t.rows); {
 				before := t.rows
-				if t.rows = slices.Delete(slices.Clone(before), from, min(from+size, len(before))); !fails() {
+				t.rows = slices.Delete(slices.Clone(before), from, min(from+size, len(before)))
+				if !fails() {
 					t.rows, from = before, from+size
 				}
 			}

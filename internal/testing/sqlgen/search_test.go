@@ -14,7 +14,8 @@ func TestOptimizerAndThreadsKeepTheRows(t *testing.T) {
 	judged := 0
 	for seed := range uint64(seeds) {
 		n, err := sqlgen.Search(seed, func(setup []string) (sqlgen.Judge, error) { return sqlgen.OpenSelf(setup) })
-		if judged += n; err != nil {
+		judged += n
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

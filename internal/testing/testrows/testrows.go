@@ -33,7 +33,8 @@ func Run(ctx context.Context, script rellab.Script) (header string, rows []strin
 		for row := range chunk.Len {
 			cells := make([]string, len(chunk.Columns))
 			for i, v := range chunk.Columns {
-				if cells[i] = v.Value(row).String(); cells[i] == "-0" {
+				cells[i] = v.Value(row).String()
+				if cells[i] == "-0" {
 					cells[i] = "0"
 				}
 			}

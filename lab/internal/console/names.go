@@ -45,7 +45,8 @@ func (r request) algebraScript(ctx context.Context, text string) error {
 
 func (r request) clear(context.Context, string) error {
 	names := r.assignments.Names()
-	if r.assignments = (rafront.Assignments{}); len(names) == 0 {
+	r.assignments = (rafront.Assignments{})
+	if len(names) == 0 {
 		return r.say("Nothing was assigned.")
 	}
 	return r.say("Forgot " + strings.Join(names, ", ") + ".")

@@ -143,7 +143,8 @@ func canonical(r Rel, inputs []Rel) Rel {
 // merge makes one group of two, of which the first may be nil. The readers of the one
 // that goes are added anew, which may show that their groups are the same too.
 func (m *Memo) merge(a, b *group) *group {
-	if b = b.current(); a == nil || a.current() == b {
+	b = b.current()
+	if a == nil || a.current() == b {
 		return b
 	}
 	kept, gone := a.current(), b

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	. "github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -61,7 +62,7 @@ func orderOf(scan *Scan) (order []SortKey) {
 // keysBelow returns keys as columns of the input of a filter or projection, if they are.
 func keysBelow(r Rel, keys []SortKey) ([]SortKey, bool) {
 	if p, ok := r.(*Project); ok {
-		return KeysIn(p.Input, keys, p.Definitions())
+		return logical.KeysIn(p.Input, keys, p.Definitions())
 	}
 	return keys, true
 }

@@ -45,7 +45,8 @@ func (s *search) within(g *group, runner Runner) Rel {
 		}
 		inputs := make([]Rel, len(e.inputs))
 		for i, input := range e.inputs {
-			if inputs[i] = s.within(input, runner); inputs[i] == nil {
+			inputs[i] = s.within(input, runner)
+			if inputs[i] == nil {
 				return
 			}
 		}

@@ -67,7 +67,8 @@ func (s *search) sorted(g *group, keys []SortKey) Rel {
 	c := bestPlan{search: s, group: g}
 	c.consider(s.winner(g, keys))
 	sort := NewSort(s.best(g), keys, 0, NoLimit)
-	if c.consider(sort); c.winner == nil {
+	c.consider(sort)
+	if c.winner == nil {
 		return sort
 	}
 	return c.winner
@@ -107,12 +108,14 @@ func (s *search) once(aim goal, consider func(*bestPlan, *expression)) Rel {
 func (s *search) implement(c *bestPlan, e *expression) {
 	inputs, least := make([]Rel, len(e.inputs)), 0.0
 	for i, input := range e.inputs {
-		if inputs[i] = s.winner(input, nil); inputs[i] == nil {
+		inputs[i] = s.winner(input, nil)
+		if inputs[i] == nil {
 			return
 		}
 		// Branch and bound: whatever is above them, the inputs cost this much. Only a limit stops them early.
 		spent := s.costs.Of(inputs[i])
-		if least += spent.Total() - spent.Avoidable; c.winner != nil && least >= c.cost && !Is[*Sort](e.Rel) {
+		least += spent.Total() - spent.Avoidable
+		if c.winner != nil && least >= c.cost && !Is[*Sort](e.Rel) {
 			return
 		}
 	}

@@ -45,7 +45,7 @@ func FromInputs(e Grouper, r algebra.Rel) float64 {
 	case *algebra.TimeWindow:
 		return e.Rows(r.Input) * float64(r.MostPerRow())
 	case *algebra.Sample:
-		return e.Rows(r.Input) * r.Share
+		return e.Rows(r.Input) * r.Probability
 	case *algebra.Expand:
 		return e.Rows(r.Input) * fanOut(r)
 	case *algebra.Recursive:

@@ -2,6 +2,7 @@ package hinted
 
 import (
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/stats/internal/estimate"
 )
 
@@ -88,7 +89,7 @@ func (h *estimator) corrected(inputs []algebra.Rel, where algebra.Conjuncts) (ca
 		}
 		return rows
 	}
-	for _, hint := range algebra.HintsOf(inputs...) {
+	for _, hint := range logical.HintsOf(inputs...) {
 		positions := hint.Find(hint.Tables, inputs)
 		if hint.Together || positions == nil {
 			continue

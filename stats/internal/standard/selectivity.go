@@ -7,6 +7,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/stats/internal/estimate"
 	"github.com/rellab-db/rellab/stats/internal/profile"
 )
@@ -87,13 +88,13 @@ func (s scope) selectivity(where algebra.Conjuncts) float64 {
 // is a copy that cannot fail and is pushed further down. A screen has the selectivity of its original, and the
 // original then drops no more rows, so it counts as TRUE.
 func (s scope) unscreened(conjunct algebra.Expr) algebra.Expr {
-	if screened := algebra.Screened(conjunct); screened != nil {
+	if screened := logical.Screened(conjunct); screened != nil {
 		return screened
 	}
 	if !algebra.CanFail(conjunct) {
 		return conjunct
 	}
-	screen := algebra.Screen(conjunct)
+	screen := logical.Screen(conjunct)
 	for _, input := range s.inputs {
 		algebra.Walk(input, func(r algebra.Rel) {
 			algebra.VisitExprs(r, func(e algebra.Expr) {

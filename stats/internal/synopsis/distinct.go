@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -82,13 +83,13 @@ func mixColumn(hashes []uint64, nulls []bool, column *vector.Vector) {
 		case column.Layout == vector.Floats:
 			word = uint64(vector.FloatKey(column.Floats()[i]))
 		case column.Type.IsBytes():
-			word = vector.HashText(column.Text(i))
+			word = hashing.Text(column.Text(i))
 		default:
 			key = column.AppendKey(key[:0], i)
-			word = vector.HashText(string(key))
+			word = hashing.Text(string(key))
 		}
 		// One round leaves the hashes of consecutive keys in a regular pattern, which the second breaks up.
-		hashes[i] = vector.Mix(vector.Mix(hash, word), 1)
+		hashes[i] = hashing.Mix(hashing.Mix(hash, word), 1)
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/selection"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vecexec/internal/grouping"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
@@ -82,7 +84,7 @@ func (f *feeder) sortByGroup(numbers []int32) bool {
 	case count > mostRunGroups || f.runCalls < fewestRunCalls || len(numbers) < 16*count:
 		return false
 	default:
-		f.starts, f.rows = vector.SortByCounting(f.starts, f.rows, numbers, count)
+		f.starts, f.rows = selection.SortByCounting(f.starts, f.rows, numbers, count)
 		f.sorted.Pick(f.rows)
 	}
 	return true
@@ -125,7 +127,7 @@ func CompileCall(call algebra.AggregateCall, in *eval.Batch) CallAdder {
 			return err
 		}
 		passing.PickAscending(rows)
-		picked = vector.Sized(picked, len(rows))
+		picked = slice.Sized(picked, len(rows))
 		for i, row := range rows {
 			picked[i] = groups[row]
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/grouping"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -19,7 +20,7 @@ func (a *aggregation) groupingSets(finest []*grouping.Groups) error {
 		coarser []*level
 	}
 	levels := []*level{{set: algebra.SetOf(a.Keys...)}}
-	indexes := slices.Clone(vector.AllRows(len(a.Sets)))
+	indexes := slices.Clone(selection.All(len(a.Sets)))
 	slices.SortStableFunc(indexes, func(i, j int32) int { return cmp.Compare(a.Sets[j].Len(), a.Sets[i].Len()) })
 	for _, index := range indexes {
 		set, from := a.Sets[index], levels[0]

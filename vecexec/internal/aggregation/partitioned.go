@@ -3,6 +3,7 @@ package aggregation
 import (
 	"math/bits"
 
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/grouping"
 	"github.com/rellab-db/rellab/vecexec/internal/keys"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
@@ -29,7 +30,7 @@ func (a *aggregation) finishPartitioned(held []*grouping.Groups, rest *pipeline.
 	key := rest.Project(a.Keys, a.Keys).Chunk
 	err = a.runtime.Team().Ranges(rest.Len, stripRows, func(_, from, to int) error {
 		strip := &strips[from/stripRows]
-		strip.starts, strip.rows = vector.SortByCounting(nil, nil, keys.Partition(pipeline.Slice(key, from, to).Columns, to-from, n, keys.ForDisk), n)
+		strip.starts, strip.rows = selection.SortByCounting(nil, nil, keys.Partition(pipeline.Slice(key, from, to).Columns, to-from, n, keys.ForDisk), n)
 		for i := range strip.rows {
 			strip.rows[i] += int32(from)
 		}

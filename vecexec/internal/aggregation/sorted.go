@@ -6,6 +6,7 @@ import (
 
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vecexec/internal/frame"
 	"github.com/rellab-db/rellab/vecexec/internal/grouping"
 	"github.com/rellab-db/rellab/vecexec/internal/memory"
@@ -80,7 +81,7 @@ func (s *sortedRun) growth() int {
 
 // findChanges marks the rows of a batch that start a group.
 func (s *sortedRun) findChanges(changes []bool, keys []*eval.Column, n int) ([]bool, error) {
-	changes = vector.Sized(changes, n)
+	changes = slice.Sized(changes, n)
 	clear(changes)
 	for i, key := range keys {
 		values := key.Get()
@@ -95,7 +96,7 @@ func (s *sortedRun) findChanges(changes []bool, keys []*eval.Column, n int) ([]b
 
 // numberRuns returns each row's group, given how many groups came before the batch, and the rows that start a group.
 func numberRuns(numbers, starts []int32, changes []bool, before int) (_, _ []int32) {
-	numbers, starts = vector.Sized(numbers, len(changes)), vector.Sized(starts, len(changes))
+	numbers, starts = slice.Sized(numbers, len(changes)), slice.Sized(starts, len(changes))
 	added := 0
 	for row, changed := range changes {
 		starts[added] = int32(row)

@@ -6,6 +6,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/grouping"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -64,7 +65,7 @@ func (a *aggregation) byPieces() (*vector.Vector, error) {
 	if cumulator, ok := pieces.(function.Cumulator); err == nil && ok && advances(frames) {
 		err = tree.slide(results, cumulator, frames)
 	} else if err == nil {
-		err = tree.merge(results, pieces, frames, vector.AllRows(len(frames)))
+		err = tree.merge(results, pieces, frames, selection.All(len(frames)))
 	}
 	if err != nil {
 		return nil, err
@@ -77,11 +78,11 @@ func (a *aggregation) byPieces() (*vector.Vector, error) {
 func (a *aggregation) byParts(parts [][]function.Rows) (*vector.Vector, error) {
 	n := a.batch.Len
 	rows, results := a.accumulator(n), a.accumulator(n)
-	if err := a.addRows(rows, vector.AllRows(n)); err != nil {
+	if err := a.addRows(rows, selection.All(n)); err != nil {
 		return nil, err
 	}
 	for _, spans := range parts {
-		if err := (segmentTree{a, n}).merge(results, rows, spans, vector.AllRows(n)); err != nil {
+		if err := (segmentTree{a, n}).merge(results, rows, spans, selection.All(n)); err != nil {
 			return nil, err
 		}
 	}

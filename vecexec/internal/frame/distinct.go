@@ -3,6 +3,7 @@ package frame
 import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vecexec/internal/keys"
 	"github.com/rellab-db/rellab/vector"
@@ -15,7 +16,7 @@ func (a *aggregation) repeatsEnd() ([]int32, error) {
 	ends, latest := make([]int32, 0, len(a.rows)), []int32(nil)
 	err := a.eachBatch(vector.BatchSize, func(rows []int32, inputs []*vector.Vector) error {
 		numbers := seen.Add(inputs[:len(a.call.Args)], len(rows))
-		latest = vector.Grown(latest, seen.Len())
+		latest = slice.Grown(latest, seen.Len())
 		for i, number := range numbers {
 			ends = append(ends, latest[number])
 			latest[number] = rows[i] + 1
@@ -61,7 +62,7 @@ func (a *aggregation) byFirstOccurrences() (*vector.Vector, error) {
 	}
 	a.call.Distinct = false
 	rows, results := a.accumulator(n), a.accumulator(n)
-	if err := a.addRows(rows, vector.AllRows(n)); err != nil {
+	if err := a.addRows(rows, selection.All(n)); err != nil {
 		return nil, err
 	}
 	if err := (segmentTree{a, n}).spread(results, rows, spans, a.rows); err != nil {

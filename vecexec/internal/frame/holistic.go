@@ -6,6 +6,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -85,7 +86,7 @@ func (a *aggregation) frameByFrame(inputs []*vector.Vector, parts [][]function.R
 		count := 0
 		for rows, groups = rows[:0], groups[:0]; frame < len(parts[0]) && len(rows) < 16*vector.BatchSize; frame, count = frame+1, count+1 {
 			for _, spans := range parts {
-				rows = vector.AppendRows(rows, int(spans[frame].From), int(spans[frame].To))
+				rows = selection.AppendRange(rows, int(spans[frame].From), int(spans[frame].To))
 			}
 			for len(groups) < len(rows) {
 				groups = append(groups, int32(count))

@@ -2,7 +2,7 @@ package frame
 
 import (
 	"github.com/rellab-db/rellab/function"
-	"github.com/rellab-db/rellab/vector"
+	"github.com/rellab-db/rellab/internal/selection"
 )
 
 // advances reports whether no frame starts or ends before the one before it.
@@ -38,7 +38,7 @@ func (t segmentTree) slide(results function.Accumulator, pieces function.Cumulat
 	var forward function.Cumulator
 	if len(starts.groups) > 0 {
 		forward = t.accumulator(t.size).(function.Cumulator)
-		if err := t.mergeBatches(forward, vector.AllRows(t.size), pieces, vector.AllRows(t.size)); err != nil {
+		if err := t.mergeBatches(forward, selection.All(t.size), pieces, selection.All(t.size)); err != nil {
 			return err
 		}
 		forward.Cumulate(cuts, false)

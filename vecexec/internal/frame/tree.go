@@ -2,6 +2,7 @@ package frame
 
 import (
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -58,7 +59,7 @@ func (t segmentTree) merge(results, level function.Accumulator, spans []function
 	}
 	if len(inner) > 0 {
 		above, next, parents := t.above()
-		if err := t.mergeBatches(next, parents, level, vector.AllRows(t.size)); err != nil {
+		if err := t.mergeBatches(next, parents, level, selection.All(t.size)); err != nil {
 			return err
 		}
 		if err := above.merge(results, next, inner, targets); err != nil {
@@ -84,7 +85,7 @@ func (t segmentTree) spread(level, rows function.Accumulator, spans []function.R
 	if err := above.spread(next, rows, inner, sources); err != nil {
 		return err
 	}
-	return t.mergeBatches(level, vector.AllRows(t.size), next, parents)
+	return t.mergeBatches(level, selection.All(t.size), next, parents)
 }
 
 func (t segmentTree) mergeBatches(to function.Accumulator, groups []int32, other function.Accumulator, from []int32) error {

@@ -3,6 +3,7 @@ package grouping
 import (
 	"math/bits"
 
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/keys"
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
 	"github.com/rellab-db/rellab/vector"
@@ -100,7 +101,7 @@ func newRanges(sources []source, groups, partitions int) *ranges {
 func (p *Partitions) split(s *source, partitions int, purpose keys.Purpose) {
 	n := s.Keys.Len()
 	if partitions == 1 {
-		s.starts, s.groups = []int32{0, int32(n)}, vector.AllRows(n)
+		s.starts, s.groups = []int32{0, int32(n)}, selection.All(n)
 		return
 	}
 	places, views := make([]int32, n), make([]*vector.Vector, len(s.keys))
@@ -121,7 +122,7 @@ func (p *Partitions) split(s *source, partitions int, purpose keys.Purpose) {
 			}
 		}
 	}
-	s.starts, s.groups = vector.SortByCounting(nil, nil, places, partitions)
+	s.starts, s.groups = selection.SortByCounting(nil, nil, places, partitions)
 }
 
 // MergeInto adds the groups of one partition to result, whose keys are the columns that they were split by. It

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/keys"
 	"github.com/rellab-db/rellab/vecexec/internal/order"
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
@@ -57,7 +58,7 @@ func (d *deferred) Grow(groups int) {
 }
 
 func (d *deferred) Add(groups []int32, inputs []*vector.Vector) error {
-	rows := vector.AllRows(len(groups))
+	rows := selection.All(len(groups))
 	if d.seen != nil {
 		numbers := vector.Wrap(vector.Integer, vector.Int32s, groups)
 		numbers.Bounds = vector.Between(0, int64(d.count-1))

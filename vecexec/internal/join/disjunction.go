@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 )
 
 // alternativesOf returns a join's condition once for each term of an OR of equalities, or nil if it has no such OR.
@@ -11,7 +12,7 @@ import (
 // duplicate matches do no harm, as in a semi join.
 func alternativesOf(j *algebra.Join) (conditions []algebra.Conjuncts) {
 	for at, conjunct := range j.On {
-		terms, ok := algebra.AsAlternatives(conjunct, j.Left.Props().Cols, j.Right.Props().Cols)
+		terms, ok := logical.AsAlternatives(conjunct, j.Left.Props().Cols, j.Right.Props().Cols)
 		if !ok || j.Method == algebra.MergeJoin {
 			continue
 		}

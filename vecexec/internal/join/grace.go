@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/joinmethod"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vecexec/internal/spill"
 )
@@ -35,7 +36,7 @@ func (e *Executor) graceJoin(r *algebra.Join, build algebra.Side, buffer *spill.
 // other's result.
 func partitionKey(r *algebra.Join) (key [2][]algebra.Expr) {
 	condition := r.On
-	if !markMayBeNull(r) {
+	if !joinmethod.MarkMayBeNull(r) {
 		condition = slices.Concat(r.On, r.Test)
 	}
 	for _, conjunct := range algebra.ConjunctsOf(condition...) {
@@ -55,10 +56,10 @@ func (e *Executor) joinPartition(
 ) error {
 	perRow, room := sides[0].Overhead(), e.Spills.Quota()
 	build := algebra.Right
-	if !markMayBeNull(r) && lists[algebra.Left].Bytes(perRow) < lists[algebra.Right].Bytes(perRow) {
+	if !joinmethod.MarkMayBeNull(r) && lists[algebra.Left].Bytes(perRow) < lists[algebra.Right].Bytes(perRow) {
 		build = algebra.Left
 	}
-	sliced := lists[build].Bytes(perRow) > room && r.Kind != algebra.FullJoin && !markMayBeNull(r)
+	sliced := lists[build].Bytes(perRow) > room && r.Kind != algebra.FullJoin && !joinmethod.MarkMayBeNull(r)
 	if sliced && r.Kind == algebra.RightJoin {
 		build = algebra.Right
 	} else if sliced && r.Kind != algebra.InnerJoin {

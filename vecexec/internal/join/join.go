@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/joinmethod"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vecexec/internal/spill"
 )
@@ -108,14 +109,11 @@ func (j *hashJoin) probeWith(
 	return j.pushBuildRows(cols, out)
 }
 
-// markMayBeNull reports whether a join has a mark with three values.
-func markMayBeNull(j *algebra.Join) bool { return j.Mark != nil && !j.Props().NotNull.Has(j.Mark.ID) }
-
 // buildSideOf returns the build side that the plan chose, with two exceptions. A merge join and a mark that may be
 // NULL build on the right, and a repeated plan builds on the side that it can cache.
 func (e *Executor) buildSideOf(j *algebra.Join) algebra.Side {
 	switch {
-	case markMayBeNull(j) || j.Method == algebra.MergeJoin:
+	case joinmethod.MarkMayBeNull(j) || j.Method == algebra.MergeJoin:
 		return algebra.Right
 	case e.builds != nil && j.Kind == algebra.InnerJoin && !isLoopInvariant(j.Input(j.Build)) && isLoopInvariant(j.Input(j.Build.Other())):
 		return j.Build.Other()
@@ -153,7 +151,7 @@ func (j *hashJoin) index(rows *pipeline.Relation) error {
 		whole = whole.withoutKeys()
 	}
 	j.matchers, whole.isMergeJoin = []*Matcher{whole}, j.Method == algebra.MergeJoin
-	if markMayBeNull(j.Join) {
+	if joinmethod.MarkMayBeNull(j.Join) {
 		for _, condition := range j.unknownConditions() {
 			j.unknown = append(j.unknown, NewMatcher(j.runtime, j.largestTable, j.rows, probeCols, slices.Concat(j.On, condition)))
 		}

@@ -5,6 +5,8 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/selection"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -53,7 +55,7 @@ func (j *hashJoin) probeStage(w *pipeline.Worker, in *eval.Batch, next pipeline.
 	found := make([]candidates, len(p.searches))
 	return func() (err error) {
 		for i, s := range p.searches {
-			if found[i], err = s.find(vector.AllRows(in.Len)); err != nil {
+			if found[i], err = s.find(selection.All(in.Len)); err != nil {
 				return err
 			}
 		}
@@ -73,13 +75,13 @@ func (p *prober) markMatched(found []candidates) error {
 }
 
 func (p *prober) clearMatched() {
-	p.matched = vector.Sized(p.matched, p.in.Len)
+	p.matched = slice.Sized(p.matched, p.in.Len)
 	clear(p.matched)
 }
 
 // rowsMatched returns the probe rows for which matched is as wanted.
 func (p *prober) rowsMatched(wanted bool) []int32 {
-	p.chosen = vector.Sized(p.chosen, p.in.Len)
+	p.chosen = slice.Sized(p.chosen, p.in.Len)
 	n := 0
 	for row, matched := range p.matched {
 		p.chosen[n] = int32(row)
@@ -126,7 +128,7 @@ func (p *prober) compilePairs() func([]candidates) error {
 			}
 			column.Source = padding[i]
 		}
-		zeros = vector.Sized(zeros, len(unmatched))
+		zeros = slice.Sized(zeros, len(unmatched))
 		p.out.Pair(unmatched, zeros)
 		err = p.pass()
 		for i, column := range columns {

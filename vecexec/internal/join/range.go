@@ -9,6 +9,8 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vecexec/internal/order"
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
 	"github.com/rellab-db/rellab/vector"
@@ -39,7 +41,7 @@ const rowsToSearch = 12
 func (m *Matcher) findBounds() (r rangeSearch) {
 	buildCols := algebra.SetOf(m.rows.Schema...)
 	for _, conjunct := range m.residual {
-		call, ok := cmp.Or(algebra.Screened(conjunct), conjunct).(*algebra.Call)
+		call, ok := cmp.Or(logical.Screened(conjunct), conjunct).(*algebra.Call)
 		if !ok || !call.Fn.Op.IsInequality() || call.Traits().Has(function.Volatile) {
 			continue
 		}
@@ -174,7 +176,7 @@ func (c candidates) narrow() error {
 		return nil
 	}
 	c.whole = append(c.whole[:0], c.spans...)
-	c.searched, c.limits = vector.Sized(c.searched, len(c.spans)), vector.Sized(c.limits, len(c.spans))
+	c.searched, c.limits = slice.Sized(c.searched, len(c.spans)), slice.Sized(c.limits, len(c.spans))
 	for _, b := range [...]*bound{c.rangeSearch.upper, c.rangeSearch.lower} {
 		if b == nil {
 			continue

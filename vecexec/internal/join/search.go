@@ -7,6 +7,8 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/selection"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vecexec/internal/keys"
 	"github.com/rellab-db/rellab/vecexec/internal/memory"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
@@ -101,7 +103,7 @@ func (c candidates) eachPair(visit visitor) error {
 }
 
 func (c candidates) openSpans() error {
-	c.spans = vector.Sized(c.spans, len(c.probes))
+	c.spans = slice.Sized(c.spans, len(c.probes))
 	for i, number := range c.numbers {
 		c.spans[i] = function.Rows{From: c.index.Starts[number], To: c.index.Starts[number+1]}
 	}
@@ -112,7 +114,7 @@ func (c candidates) openSpans() error {
 // rows from the span.
 func (c candidates) expand(most int32, visit visitor) error {
 	size := min(c.runtime.Budget().Rows, len(c.probes)*min(int(most), len(c.index.Rows)))
-	c.probeRows, c.buildRows = vector.Sized(c.probeRows, size), vector.Sized(c.buildRows, size)
+	c.probeRows, c.buildRows = slice.Sized(c.probeRows, size), slice.Sized(c.buildRows, size)
 	probeRows, buildRows, n := c.probeRows, c.buildRows[:len(c.probeRows)], 0
 	for i, probe := range c.probes {
 		span := &c.spans[i]
@@ -190,7 +192,7 @@ func (c candidates) markMatched(matched []bool) error {
 
 // EachMatch visits all pairs of a row of a batch and a build row for which the condition holds, in the order of the batch.
 func (m *Matcher) EachMatch(probe *eval.Batch, visit func(probeRows, buildRows []int32) error) error {
-	found, err := m.newSearch(probe).find(vector.AllRows(probe.Len))
+	found, err := m.newSearch(probe).find(selection.All(probe.Len))
 	if err != nil {
 		return err
 	}

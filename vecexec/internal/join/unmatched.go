@@ -3,6 +3,7 @@ package join
 import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -76,7 +77,7 @@ func (m *Matcher) addRowsOf(keys, rows bitset) {
 		return
 	}
 	if numbers == nil {
-		numbers = vector.AllRows(len(m.indexed))
+		numbers = selection.All(len(m.indexed))
 	}
 	var matched []int32
 	for i, number := range numbers {

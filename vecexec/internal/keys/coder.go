@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rellab-db/rellab/internal/hashing"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -71,7 +73,7 @@ func (c *coder) codes(v *vector.Vector) *vector.Vector {
 
 func (c *coder) number(text string) int64 {
 	if c.book.hashed {
-		return int64(vector.HashText(text) >> 2)
+		return int64(hashing.Text(text) >> 2)
 	}
 	if c.frozen {
 		return int64(c.book.numbered().Find(text))
@@ -114,7 +116,7 @@ func (c *coder) textCodes(v *vector.Vector) *vector.Vector {
 // translate finds the code of each entry of another dictionary once.
 func (c *coder) translate(codes []int64, v *vector.Vector) {
 	if v.Dict != c.foreign {
-		c.foreign, c.translated = v.Dict, vector.Sized(c.translated, v.Dict.Len)
+		c.foreign, c.translated = v.Dict, slice.Sized(c.translated, v.Dict.Len)
 		clear(c.translated)
 	}
 	for i, entry := range v.Ints() {

@@ -6,7 +6,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/internal/simd"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -147,8 +149,8 @@ func (t *Tester) Keep(out, rows []int32, v *vector.Vector) []int32 {
 	}
 	t.taken.Type = v.Type
 	t.taken.Gather(v, rows)
-	t.kept = vector.Sized(t.kept, len(out))
-	kept := t.keepCodes(t.kept, vector.AllRows(len(rows)), t.coder.codes(&t.taken))
+	t.kept = slice.Sized(t.kept, len(out))
+	kept := t.keepCodes(t.kept, selection.All(len(rows)), t.coder.codes(&t.taken))
 	for i, place := range kept {
 		out[i] = rows[place]
 	}

@@ -1,6 +1,10 @@
 package keys
 
-import "github.com/rellab-db/rellab/vector"
+import (
+	"github.com/rellab-db/rellab/internal/selection"
+	"github.com/rellab-db/rellab/internal/slice"
+	"github.com/rellab-db/rellab/vector"
+)
 
 // Finder searches an Index for one thread.
 type Finder struct {
@@ -26,7 +30,7 @@ func (x *Index) NewFinder() *Finder {
 // The caller may change both, until the next call.
 func (f *Finder) Find(columns []*vector.Vector, n int) (rows, numbers []int32) {
 	x := f.index
-	f.rows, f.numbers = vector.Sized(f.rows, n), vector.Sized(f.numbers, n)
+	f.rows, f.numbers = slice.Sized(f.rows, n), slice.Sized(f.numbers, n)
 	if x.sorted != nil {
 		return f.merge(columns, n)
 	}
@@ -66,7 +70,7 @@ func (f *Finder) findRanks(codes *vector.Vector) (rows, numbers []int32) {
 	rows, numbers = f.rows[:len(values)], f.numbers[:len(values)]
 	low, size, ranks := bounds.Min, x.packing.size, x.ranks
 	if uint64(x.Count) == size && bounds.Covers(codes.Bounds) && codes.Nulls == nil {
-		copy(rows, vector.AllRows(len(rows)))
+		copy(rows, selection.All(len(rows)))
 		for i, value := range values {
 			numbers[i] = int32(value - low)
 		}
@@ -87,7 +91,7 @@ func (f *Finder) findRanks(codes *vector.Vector) (rows, numbers []int32) {
 
 // withinDomains returns the rows whose codes the packing allows for.
 func (f *Finder) withinDomains(n int) []int32 {
-	rows := vector.AllRows(n)
+	rows := selection.All(n)
 	for i, codes := range f.codes {
 		d := f.index.columns[i].domain
 		if d.bounds.Covers(codes.Bounds) && (codes.Nulls == nil || d.nullable) {

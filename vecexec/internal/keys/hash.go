@@ -1,6 +1,9 @@
 package keys
 
-import "github.com/rellab-db/rellab/vector"
+import (
+	"github.com/rellab-db/rellab/internal/hashing"
+	"github.com/rellab-db/rellab/vector"
+)
 
 // Purpose tells apart two ways to partition, so that one can split a partition of the other.
 type Purpose uint
@@ -36,18 +39,18 @@ func hashValues(columns []*vector.Vector, n int) []uint64 {
 		case v.Dict != nil && v.Dict.Len < n:
 			entries := make([]uint64, v.Dict.Len)
 			for i := range entries {
-				entries[i] = vector.HashText(v.Dict.Text(i))
+				entries[i] = hashing.Text(v.Dict.Text(i))
 			}
 			hashOf = func(row int) uint64 { return entries[v.Int(row)] }
 		case v.Type.IsBytes():
-			hashOf = func(row int) uint64 { return vector.HashText(v.Text(row)) }
+			hashOf = func(row int) uint64 { return hashing.Text(v.Text(row)) }
 		case v.Layout == vector.Wides:
 			hashOf = func(row int) uint64 { return v.Wides()[row].Lo }
 		case v.Layout == vector.Floats:
 			hashOf = func(row int) uint64 { return uint64(vector.FloatKey(v.Floats()[row])) }
 		default:
 			scratch.SetKeys(v)
-			hashOf = func(row int) uint64 { return vector.HashText(scratch.Text(row)) }
+			hashOf = func(row int) uint64 { return hashing.Text(scratch.Text(row)) }
 		}
 		for row := range hashes {
 			if !v.IsNull(row) {

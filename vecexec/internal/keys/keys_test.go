@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/internal/simd"
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
 	"github.com/rellab-db/rellab/vector"
@@ -117,7 +118,7 @@ func TestIndexAgreesWithAMap(t *testing.T) {
 			t.Fatal(err)
 		}
 		probes, probeKeys := s.rows(200, limit+3)
-		passing := index.Filter(team, 0, 0).NewTester().Keep(make([]int32, 200+simd.Slack), vector.AllRows(200), probes[0])
+		passing := index.Filter(team, 0, 0).NewTester().Keep(make([]int32, 200+simd.Slack), selection.All(200), probes[0])
 		found := make([][]int32, 200)
 		rows, numbers := index.NewFinder().Find(probes, 200)
 		for i, row := range rows {

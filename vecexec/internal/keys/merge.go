@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"sort"
 
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vector"
 )
 
 // NewSortedIndex indexes n rows that are sorted by their keys, for a merge join. It
 // hashes nothing: it notes where each key starts, and a Finder walks along those.
 func NewSortedIndex(columns []Column, n int) *Index {
-	x := &Index{Rows: vector.AllRows(n), sorted: &sortedKeys{ends: []int{0}}}
+	x := &Index{Rows: selection.All(n), sorted: &sortedKeys{ends: []int{0}}}
 	values := make([]*vector.Vector, len(columns))
 	for i, c := range columns {
 		values[i], x.sorted.nullsMatch = c.Values, append(x.sorted.nullsMatch, c.NullsMatch)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -98,9 +99,9 @@ func (p *packing) pack(words [][]uint64, codes []*vector.Vector) {
 
 // sizedWords returns count slices of n words, in the memory of words where that is enough.
 func sizedWords(words [][]uint64, count, n int) [][]uint64 {
-	words = vector.Sized(words, count)
+	words = slice.Sized(words, count)
 	for w := range words {
-		words[w] = vector.Sized(words[w], n)
+		words[w] = slice.Sized(words[w], n)
 	}
 	return words
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rellab-db/rellab/internal/selection"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -121,7 +123,7 @@ func (s *Set) Fresh() []int32 { return s.fresh }
 
 // Add returns the number of each of n rows' key. They are valid until the next call.
 func (s *Set) Add(columns []*vector.Vector, n int) []int32 {
-	s.numbers = vector.Sized(s.numbers, n)
+	s.numbers = slice.Sized(s.numbers, n)
 	if len(columns) == 0 {
 		return s.numbers
 	}
@@ -135,7 +137,7 @@ func (s *Set) Add(columns []*vector.Vector, n int) []int32 {
 	if !fits {
 		codes := slices.Clone(s.codes)
 		for i := 0; i < len(codes) && s.count > 0; i++ { // repacking will use their buffers
-			codes[i] = codes[i].Take(vector.AllRows(n))
+			codes[i] = codes[i].Take(selection.All(n))
 		}
 		s.repack(n)
 		s.codes = codes
@@ -238,7 +240,7 @@ func (s *Set) repack(n int) {
 func (s *Set) assign(n int) {
 	s.words = sizedWords(s.words, s.packing.words, n)
 	s.packing.pack(s.words, s.codes)
-	s.numbers, s.fresh = vector.Sized(s.numbers, n), vector.Sized(s.fresh, n)[:0]
+	s.numbers, s.fresh = slice.Sized(s.numbers, n), slice.Sized(s.fresh, n)[:0]
 	if s.direct != nil {
 		s.assignDirectly()
 		return
@@ -247,7 +249,7 @@ func (s *Set) assign(n int) {
 	s.hashes = hashRows(s.hashes, s.words)
 	s.warmth += t.warm(s.hashes)
 	for w := range t.words {
-		t.words[w] = vector.Grown(t.words[w], max(len(t.words[w]), s.count+n))
+		t.words[w] = slice.Grown(t.words[w], max(len(t.words[w]), s.count+n))
 	}
 	for row, hash := range s.hashes {
 		slot := t.find(hash, s.words, row)

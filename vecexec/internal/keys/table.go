@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -28,7 +29,7 @@ func (t *table) capacity() int { return len(t.slots) / 2 }
 
 // hashRows returns a hash of each row's words, whose high bits are good.
 func hashRows(hashes []uint64, words [][]uint64) []uint64 {
-	hashes = vector.Sized(hashes, len(words[0]))
+	hashes = slice.Sized(hashes, len(words[0]))
 	clear(hashes)
 	for _, word := range words {
 		for i, x := range word[:len(hashes)] {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -32,7 +33,7 @@ func PrefixAt(v *vector.Vector, row int32, unknown int64) int64 {
 // memory of words.
 func Prefixes(words []int64, v *vector.Vector, key algebra.SortKey) []int64 {
 	flip, forNull := -vector.Bit(key.Descending), int64(math.MaxInt64)^-vector.Bit(key.NullsFirst)
-	words = vector.Sized(words, v.Len)
+	words = slice.Sized(words, v.Len)
 	if v.Layout == vector.Ints && v.Nulls == nil {
 		for row, value := range v.Ints() {
 			words[row] = value ^ flip

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -28,7 +29,7 @@ func Keys(keys []algebra.SortKey, values []*vector.Vector) []Key {
 // Sort returns the rows 0..n in sorted order. The sort is stable.
 func Sort(team parallel.Team, keys []Key, n int) ([]int32, error) {
 	if n < 2 || len(keys) == 0 {
-		return vector.AppendRows(nil, 0, n), nil
+		return selection.AppendRange(nil, 0, n), nil
 	}
 	digits, err := digitsOf(team, keys)
 	if err != nil {

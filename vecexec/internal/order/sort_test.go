@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -47,7 +48,7 @@ func TestSortAgreesWithComparingValues(t *testing.T) {
 			}
 			keys[k], columns = Key{v, random.IntN(2) == 0, random.IntN(2) == 0}, append(columns, values)
 		}
-		want := vector.AppendRows(nil, 0, n)
+		want := selection.AppendRange(nil, 0, n)
 		slices.SortStableFunc(want, func(i, j int32) int {
 			for k, key := range keys {
 				a, b := columns[k][i], columns[k][j]

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/memory"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -59,7 +60,7 @@ func RetryInParts[Result any](rt *Runtime, in *eval.Batch, err error,
 	compile func(part *eval.Batch) func() (Result, error), use func(rows []int32, result Result) error,
 ) error {
 	const shrinking = 8
-	left := vector.AllRows(in.Len)
+	left := selection.All(in.Len)
 	for size := in.Len; size > 1 && errors.Is(err, vector.ErrBatchTooLong) && rt.restart.rows.Load() <= 0; {
 		size = max(1, size/shrinking)
 		part := rt.budget.NewBatch(in) // The buffers of a failed attempt have used up its budget.
@@ -164,7 +165,7 @@ func inParts(w *Worker, in *eval.Batch, next Consumer, size func() int) Push {
 	part := eval.NewBatch(in)
 	pass := next(w, part)
 	return func() error {
-		for rows := range slices.Chunk(vector.AllRows(in.Len), size()) {
+		for rows := range slices.Chunk(selection.All(in.Len), size()) {
 			part.PickAscending(rows)
 			if err := pass(); err != nil {
 				return err

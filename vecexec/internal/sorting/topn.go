@@ -7,6 +7,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vecexec/internal/order"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
@@ -78,7 +79,7 @@ func (t *topN) compile(w *pipeline.Worker, in *eval.Batch) pipeline.Push {
 		if len(rows) > 4*t.n && order.HasExactPrefix(t.keys[0].Col.Type()) {
 			rows = t.prefilter(rows, first.Get())
 		}
-		morsel.Source.Ints()[0], zeros = int64(w.Morsel), vector.Sized(zeros, len(rows))
+		morsel.Source.Ints()[0], zeros = int64(w.Morsel), slice.Sized(zeros, len(rows))
 		passing.Pair(rows, zeros)
 		if err := t.rows.Append(readers, len(rows)); err != nil {
 			return err

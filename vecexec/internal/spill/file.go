@@ -37,7 +37,8 @@ func newTempFile(types []vector.Type) *tempFile {
 // Write adds a chunk.
 func (f *tempFile) Write(chunk *vector.Chunk) (Block, error) {
 	f.create.Do(func() {
-		if f.file, f.err = os.CreateTemp("", "rellab-spill-"); f.err == nil {
+		f.file, f.err = os.CreateTemp("", "rellab-spill-")
+		if f.err == nil {
 			_ = os.Remove(f.file.Name()) // where this fails, Close does it
 		}
 	})

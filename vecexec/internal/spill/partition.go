@@ -5,9 +5,9 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/keys"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
-	"github.com/rellab-db/rellab/vector"
 )
 
 // Partition writes the rows that produce pushes to the buffer's file, and returns them in n partitions by the hash of
@@ -36,7 +36,7 @@ func (buf *Buffer) Partition(key []algebra.Expr, n int, produce func(pipeline.Ou
 			if err != nil {
 				return err
 			}
-			starts, rows = vector.SortByCounting(starts, rows, keys.Partition(values, in.Len, n, keys.ForDisk), n)
+			starts, rows = selection.SortByCounting(starts, rows, keys.Partition(values, in.Len, n, keys.ForDisk), n)
 			for i := 0; i < n && err == nil; i++ {
 				if p := &parts[w.Index][i]; starts[i] < starts[i+1] {
 					some.Pick(rows[starts[i]:starts[i+1]])

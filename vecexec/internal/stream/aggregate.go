@@ -6,6 +6,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/internal/streaming"
 	"github.com/rellab-db/rellab/vecexec/internal/aggregation"
 	"github.com/rellab-db/rellab/vecexec/internal/grouping"
@@ -110,7 +111,7 @@ func (s *paneState) split(input *inlet, times []int64, touched []*pane) []*pane 
 	// recent is a small cache that saves most rows a map lookup, even when the rows of several windows alternate.
 	var recent [64]*pane
 	for row, time := range times {
-		slot := &recent[vector.Mix(0, uint64(time))%uint64(len(recent))]
+		slot := &recent[hashing.Mix(0, uint64(time))%uint64(len(recent))]
 		p := *slot
 		if len(input.floors) > 0 && input.floors[row] != streaming.Never {
 			p = s.pane(time, input.floors[row])

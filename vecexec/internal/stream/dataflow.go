@@ -93,7 +93,8 @@ func (f *dataflow) readStreams() error {
 			}
 			return arrival.err
 		case source == nil || f.arrived >= f.rescanned:
-			if due, err = nil, f.advance(); err != nil {
+			due, err = nil, f.advance()
+			if err != nil {
 				return err
 			}
 		case due == nil:

@@ -9,6 +9,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/internal/streaming"
 	"github.com/rellab-db/rellab/vecexec/internal/parallel"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
@@ -155,7 +156,7 @@ func (s *feed) assignWatermarks(chunk *vector.Chunk) (*vector.Chunk, error) {
 	for i, source := range s.sources {
 		source.Source = chunk.Columns[s.positions[i]]
 	}
-	s.watermarks = vector.Sized(s.watermarks, chunk.Len)
+	s.watermarks = slice.Sized(s.watermarks, chunk.Len)
 	for from := 0; from < chunk.Len; from += vector.BatchSize {
 		s.batch.Range(from, min(chunk.Len, from+vector.BatchSize))
 		values, err := s.marks.Plain()

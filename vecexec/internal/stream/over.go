@@ -5,6 +5,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/internal/streaming"
 	"github.com/rellab-db/rellab/vecexec/internal/frame"
 	"github.com/rellab-db/rellab/vecexec/internal/order"
@@ -129,7 +130,7 @@ func (s *overState) addFramed(result *pipeline.Relation, released []int32, touch
 		for _, row := range p.fresh {
 			places[row], p.rows = int32(len(sorted)+len(p.rows)), append(p.rows, released[row])
 		}
-		starts = vector.Grown(starts, len(sorted)+len(p.rows))
+		starts = slice.Grown(starts, len(sorted)+len(p.rows))
 		starts[len(sorted)], sorted = true, append(sorted, p.rows...)
 	}
 	computed := s.config.Runtime.NewAccount("a window")

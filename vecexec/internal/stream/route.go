@@ -7,6 +7,9 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/logical"
+	"github.com/rellab-db/rellab/internal/selection"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/internal/streaming"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
@@ -93,7 +96,7 @@ func (r *route) through(op, from algebra.Rel, ids *algebra.IDs) algebra.Rel {
 			spec.Build, table = algebra.Left, op.Left
 		}
 		if table.Props().Traits.Has(function.Volatile) && table.Props().IsClosed() { // All rows must see the same table.
-			table = algebra.Share("table", table, ids)
+			table = logical.Materialize("table", table, ids)
 		}
 		r.reorders = r.reorders || op.Kind.Pads(spec.Build)
 		if from == op.Right {
@@ -128,7 +131,7 @@ func (r *route) pushFrom(s *feed, chunk *vector.Chunk) error {
 	for _, position := range r.origin.Input.(*algebra.Scan).Positions {
 		read.Columns = append(read.Columns, chunk.Columns[position])
 	}
-	r.outcomes = vector.Sized(r.outcomes, chunk.Len)
+	r.outcomes = slice.Sized(r.outcomes, chunk.Len)
 	clear(r.outcomes)
 	if err := r.push(read); err != nil {
 		return err
@@ -146,7 +149,7 @@ func (r *route) push(chunk *vector.Chunk) error {
 	if chunk.Len == 0 || !r.isWanted() {
 		return nil
 	}
-	rowNumbers := vector.Wrap(vector.Integer, vector.Int32s, vector.AllRows(chunk.Len))
+	rowNumbers := vector.Wrap(vector.Integer, vector.Int32s, selection.All(chunk.Len))
 	unbind := r.config.Host.BindWorkTable(r.work, &vector.Chunk{Len: chunk.Len, Columns: append(slices.Clip(chunk.Columns), rowNumbers)})
 	defer unbind()
 	return r.run()
@@ -162,7 +165,7 @@ func (r *route) run() error {
 	if err != nil {
 		return err
 	}
-	sorted, rowNumbers := slices.Clone(vector.AllRows(rows.Len)), rows.Column(r.rowNumber)
+	sorted, rowNumbers := slices.Clone(selection.All(rows.Len)), rows.Column(r.rowNumber)
 	slices.SortStableFunc(sorted, func(a, b int32) int { return cmp.Compare(rowNumbers.Int(int(a)), rowNumbers.Int(int(b))) })
 	return r.config.Runtime.PushInOrder(rows, sorted, out)
 }

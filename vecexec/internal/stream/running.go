@@ -4,6 +4,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/aggregation"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
@@ -75,7 +76,7 @@ func (s *overState) addRunning(result *pipeline.Relation, touched []*overPartiti
 
 // extend adds rows to the totals, and returns the total after each step.
 func (c *runningCall) extend(rows *pipeline.Relation, by steps) (*vector.Vector, error) {
-	own, sums, all := c.Fn.NewAccumulator(), c.Fn.NewAccumulator(), vector.AllRows(len(by.partition))
+	own, sums, all := c.Fn.NewAccumulator(), c.Fn.NewAccumulator(), selection.All(len(by.partition))
 	own.Grow(len(all))
 	sums.Grow(len(all))
 	batch := eval.NewBatch(nil)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -96,7 +97,7 @@ func (a *Assigner) flush(times *vector.Vector) error {
 }
 
 func (a *Assigner) setColumns() error {
-	a.lasts = vector.Sized(a.lasts, len(a.ends))
+	a.lasts = slice.Sized(a.lasts, len(a.ends))
 	for i, end := range a.ends {
 		a.lasts[i] = end - algebra.Millisecond*TicksPerMicro(a.Time)
 	}

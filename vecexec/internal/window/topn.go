@@ -6,6 +6,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/eval"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vecexec/internal/keys"
 	"github.com/rellab-db/rellab/vecexec/internal/order"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
@@ -42,7 +43,7 @@ func (e Executor) prefilter(r *algebra.Window, rows *pipeline.Relation, n int) (
 				return err
 			}
 			if 4*len(tops.best) > end-start { // too few would be dropped
-				kept[start/size] = vector.AppendRows(nil, start, end)
+				kept[start/size] = selection.AppendRange(nil, start, end)
 				return nil
 			}
 			batch := pipeline.Slice(partition, from, min(end, from+vector.BatchSize))

@@ -165,7 +165,8 @@ func (p *proof) groupOf(m *measure, args []value) bag {
 	return bag{parts, func(from source) (members []member) {
 		for _, in := range p.matching(m.input, call.Where, outer, from) {
 			m := member{holds: p.And(in.holds, m.belongs(p, keys, in.scope)), values: p.values(call.Args, in.scope)}
-			if m.identity = m.values; !distinct {
+			m.identity = m.values
+			if !distinct {
 				m.identity = identityOf(in, parts)
 			}
 			for i := 0; i < len(m.values) && call.Fn.Traits.Has(function.Strict); i++ {
@@ -214,7 +215,8 @@ func (p *proof) defineAggregates(model *smt.Model) {
 		a.defined, p.descent = true, a.descent
 		switch kind := a.call.Fn.Kind; kind {
 		case function.Count:
-			if p.Assert(p.less(p.whole(-1), a.result)); p.countsTo != 1 {
+			p.Assert(p.less(p.whole(-1), a.result))
+			if p.countsTo != 1 {
 				p.Assert(p.Xor(a.any, p.less(a.result, p.whole(1))))
 			}
 			a.countedTo = 1

@@ -238,7 +238,8 @@ func (ids *identities) of(r algebra.Rel) []part {
 	case *algebra.Aggregate:
 		parts = ids.columns(r.Keys)
 	case *algebra.SetOp:
-		if parts = ids.columns(r.Columns); r.All && r.Kind == algebra.Union {
+		parts = ids.columns(r.Columns)
+		if r.All && r.Kind == algebra.Union {
 			parts = nil
 			for _, branch := range r.Branches {
 				parts = ids.widened(parts, branch.Input)
@@ -246,7 +247,8 @@ func (ids *identities) of(r algebra.Rel) []part {
 			parts = append(tag(), parts...)
 		}
 	case *algebra.Join:
-		if parts = ids.of(r.Left); r.Kind == algebra.FullJoin {
+		parts = ids.of(r.Left)
+		if r.Kind == algebra.FullJoin {
 			parts = append(tag(), parts...)
 		}
 		if r.Kind.OutputsRight() {

@@ -37,7 +37,8 @@ func (p *proof) applyLemmas(model *smt.Model) {
 func (p *proof) agree(l *lemma, a, b []value) smt.Formula {
 	all := p.T
 	for _, pair := range l.pairs {
-		if all = p.And(all, p.same(a[pair[0]], b[pair[1]])); l.barsNulls {
+		all = p.And(all, p.same(a[pair[0]], b[pair[1]]))
+		if l.barsNulls {
 			all = p.And(all, a[pair[0]].null.Not())
 		}
 	}

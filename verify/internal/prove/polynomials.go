@@ -50,7 +50,8 @@ func (q polynomial) times(r polynomial) polynomial {
 		for y, b := range r {
 			factors := slices.Concat(x[:], y[:])
 			slices.Sort(factors)
-			if slices.Reverse(factors); factors[len(x)] != 0 {
+			slices.Reverse(factors)
+			if factors[len(x)] != 0 {
 				return nil
 			}
 			result[product(factors)] += a * b
@@ -75,7 +76,8 @@ func (p *proof) polynomialOf(n smt.Number) polynomial {
 func (p *proof) digitsOf(fn *function.Scalar, args []value) polynomial {
 	places := int(fn.Result.Scale)
 	for _, param := range fn.Params {
-		if places -= int(param.Scale); !param.IsExact() || !fn.Result.IsExact() {
+		places -= int(param.Scale)
+		if !param.IsExact() || !fn.Result.IsExact() {
 			return nil
 		}
 	}

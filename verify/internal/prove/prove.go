@@ -222,7 +222,8 @@ func (p *proof) advance() progress {
 	}
 	// What names no new rows comes first.
 	for _, refine := range []func(*smt.Model){p.applyLemmas, p.denyWitnesses, p.defineAggregates, p.countFurther, p.nameRows} {
-		if refine(model); p.Assertions() > before {
+		refine(model)
+		if p.Assertions() > before {
 			return refined
 		}
 	}

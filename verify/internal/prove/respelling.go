@@ -6,6 +6,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	builtin "github.com/rellab-db/rellab/function/aggregate"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -27,10 +28,10 @@ func respelled(r *algebra.Aggregate, splitsMeans bool, ids *algebra.IDs) algebra
 			bit := algebra.If(call.Args[0], wholeLiteral(vector.BigInt, 1), wholeLiteral(vector.BigInt, 0))
 			best := part(extreme(vector.BigInt), []algebra.Expr{bit}, call.Where.And(algebra.IsNotNull(call.Args[0])))
 			computed = append(computed, algebra.Item{Col: call.Col, Expr: algebra.Compare(function.OpEq, best, wholeLiteral(vector.BigInt, 1))})
-		case splitsMeans && call.Fn.Kind == function.Average && call.Args[0].Type().IsExact() && algebra.SplitsMean(call.Args[0].Type()):
+		case splitsMeans && call.Fn.Kind == function.Average && call.Args[0].Type().IsExact() && logical.SplitsMean(call.Args[0].Type()):
 			sum := part(builtin.Sum(call.Args[0].Type()), call.Args, call.Where)
 			count := part(countOfRows, call.Args, call.Where.And(algebra.IsNotNull(call.Args[0])))
-			computed = append(computed, algebra.Item{Col: call.Col, Expr: algebra.Mean(sum, count)})
+			computed = append(computed, algebra.Item{Col: call.Col, Expr: logical.Mean(sum, count)})
 		default:
 			if sum := simplerSum(call, len(r.Keys) > 0, part); sum != nil {
 				computed = append(computed, algebra.Item{Col: call.Col, Expr: sum})

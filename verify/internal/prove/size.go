@@ -19,7 +19,8 @@ func isTooLarge(plan algebra.Rel) bool {
 		}
 	}
 	algebra.WalkAll(plan, func(r algebra.Rel) {
-		if operators++; operators <= mostOperators {
+		operators++
+		if operators <= mostOperators {
 			algebra.VisitExprs(r, count)
 		}
 	})

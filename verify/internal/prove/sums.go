@@ -94,7 +94,8 @@ func ungroupedBranches(r *algebra.SetOp, summed *algebra.Column, outer *function
 		if !ok {
 			return all, false
 		}
-		if inputs[i] = u.plan; i == 0 || !isIndicator(u.term) {
+		inputs[i] = u.plan
+		if i == 0 || !isIndicator(u.term) {
 			all.term = u.term
 		}
 		for k, column := range branch.Columns {
@@ -115,7 +116,8 @@ func withoutGroups(r *algebra.Aggregate, summed *algebra.Column, outer *function
 	for _, call := range r.Calls {
 		var term algebra.Expr = algebra.Null(call.Col.Type())
 		if call.Col.ID == summed.ID {
-			if term = termOf(call, outer); term == nil {
+			term = termOf(call, outer)
+			if term == nil {
 				return u, false
 			}
 			u.term = term

@@ -18,7 +18,8 @@ type Failure struct {
 // noteFailure looks into the first few databases on which a plan fails.
 func (s *Search) noteFailure(ctx context.Context, d smalldb.Database, plan int) {
 	const mostLooks = 100
-	if s.failures++; s.Failure != nil || s.failures > mostLooks {
+	s.failures++
+	if s.Failure != nil || s.failures > mostLooks {
 		return
 	}
 	var fault error

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/internal/streaming"
 	"github.com/rellab-db/rellab/vecexec"
 	"github.com/rellab-db/rellab/vector"
@@ -61,7 +62,7 @@ func NewSearch(ctx context.Context, plans [2]algebra.Rel, optimize func(algebra.
 
 // Run tries up to most databases, or until ctx ends. It returns nil if the plans agree on all.
 func (s *Search) Run(ctx context.Context, most int) *Counterexample {
-	if slices.ContainsFunc(s.Plans[:], algebra.DependsOnChance) {
+	if slices.ContainsFunc(s.Plans[:], logical.DependsOnChance) {
 		return nil
 	}
 	for ; most > 0 && ctx.Err() == nil && (s.Tried == 0 || len(s.corpus[0]) > 0); most-- {

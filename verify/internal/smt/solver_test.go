@@ -46,7 +46,8 @@ func TestAgainstTrialOfAllNumbers(t *testing.T) {
 			t.Fatalf("a satisfiable formula has no model: %v", err)
 		}
 		if !satisfiable {
-			if contradictory++; model == nil {
+			contradictory++
+			if model == nil {
 				found++
 			}
 		}

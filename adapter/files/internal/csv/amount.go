@@ -42,7 +42,8 @@ func parseAmount(text []byte, point byte, buffer []byte) (n number, ok bool) {
 	if n, ok = parseNumber(text, point, buffer); !ok || n.plain[0] == '-' || odd && unit == 0 && n.scale == 0 && !n.grouped {
 		return n, false
 	}
-	if n.unit = unit; minuses == 1 {
+	n.unit = unit
+	if minuses == 1 {
 		n.plain = append([]byte("-"), n.plain...)
 	}
 	return n, true

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/rellab-db/rellab/internal/civil"
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -31,7 +32,7 @@ func (c *converter) setUsualCells(g *grid, position, first int) (usual usualCell
 	case kind == vector.KindText:
 		c.setTexts(g, position, first)
 	case c.options.Null != "" && c.options.Null[len(c.options.Null)-1]-'0' <= 9: // NULL may look like a number.
-		c.unusual = vector.AppendRows(c.unusual, 0, g.rows)
+		c.unusual = selection.AppendRange(c.unusual, 0, g.rows)
 	case kind == vector.KindBigInt:
 		usual = c.setIntegers(c.vector.Ints()[first:][:g.rows], cells)
 	case kind == vector.KindDouble && c.mark == '.':
@@ -59,9 +60,11 @@ func (c *converter) eachUnusual(g *grid, position, first int, set func(row int, 
 	var from cell
 	for _, at := range c.unusual {
 		row := first + int(at)
-		if from = g.cellSpelled(cells.spelling(int(at))); repeats && !c.options.isNull(from) {
+		from = g.cellSpelled(cells.spelling(int(at)))
+		if repeats && !c.options.isNull(from) {
 			if earlier, known := c.rowOf[string(from.text)]; known {
-				if c.vector.Ints()[row] = c.vector.Ints()[earlier]; c.vector.IsNull(earlier) {
+				c.vector.Ints()[row] = c.vector.Ints()[earlier]
+				if c.vector.IsNull(earlier) {
 					c.vector.SetNull(row)
 				}
 				continue

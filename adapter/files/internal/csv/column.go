@@ -74,7 +74,8 @@ func newColumns(names []string, options Options) ([]column, error) {
 		if err := c.setName(name); err != nil {
 			return nil, err
 		}
-		if c.unnamed = c.Name == ""; c.unnamed {
+		c.unnamed = c.Name == ""
+		if c.unnamed {
 			c.Name = fmt.Sprint("column", i+1)
 		}
 		taken[strings.ToLower(c.Name)] = true
@@ -85,7 +86,8 @@ func newColumns(names []string, options Options) ([]column, error) {
 	for i := range columns {
 		c := &columns[i]
 		key := strings.ToLower(c.Name)
-		if uses[key]++; uses[key] > 1 {
+		uses[key]++
+		if uses[key] > 1 {
 			for taken[fmt.Sprint(key, "_", uses[key])] {
 				uses[key]++
 			}
@@ -139,7 +141,8 @@ func (c *column) setName(name string) error {
 	if parts == nil {
 		return nil
 	}
-	if c.Type, c.declared = headerTypes[strings.ToLower(parts[2])]; c.declared {
+	c.Type, c.declared = headerTypes[strings.ToLower(parts[2])]
+	if c.declared {
 		c.Name = parts[1]
 	}
 	if c.Type.Kind == vector.KindDecimal && parts[3] != "" {

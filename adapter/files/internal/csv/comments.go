@@ -46,7 +46,8 @@ func skipComments(reader *recordReader) bool {
 			spaced && !isCommentedHeader(probe.cells, line.text[line.at:probe.at], records) {
 			break
 		}
-		if start = line; spaced {
+		start = line
+		if spaced {
 			break
 		}
 	}

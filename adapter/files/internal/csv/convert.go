@@ -59,7 +59,8 @@ func (c *converter) reset(of *column, rows int, options *Options) {
 		c.entries, c.codes, c.spelled = new(vector.TextSet), slices.Grow(c.codes[:0], rows)[:rows], dialect{}
 		c.entries.Add("") // A dictionary is never empty.
 		clear(c.codes)
-		if c.vector = vector.Wrap(of.Type, vector.Int8s, c.codes); c.recent == nil && rows >= 4*len(c.recent) {
+		c.vector = vector.Wrap(of.Type, vector.Int8s, c.codes)
+		if c.recent == nil && rows >= 4*len(c.recent) {
 			c.recent = new(recentTexts)
 		}
 	case of.Type.Kind == vector.KindDecimal || of.Type.MayBeWide():
@@ -91,7 +92,8 @@ func (c *converter) set(row int, from *cell) bool {
 	}
 	text := from.text
 	if !c.Type.IsBytes() {
-		if text = trimmed(*from); isMissing(text) {
+		text = trimmed(*from)
+		if isMissing(text) {
 			c.vector.SetNull(row)
 			return true
 		}

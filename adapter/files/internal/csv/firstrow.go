@@ -167,7 +167,8 @@ func countsColumns(first []cell, rows []sampled) bool {
 // readingsOf returns the ways in which a cell is a number or a date.
 func readingsOf(c cell) readings {
 	seen := newEvidence()
-	if seen.add(&c, 0, &Options{}); !seen.digits {
+	seen.add(&c, 0, &Options{})
+	if !seen.digits {
 		return 0
 	}
 	return seen.possible

@@ -71,7 +71,8 @@ func (g *grid) cut(reader *recordReader, h *head) bool {
 		if window[end] != '\n' || g.maySkip(row, h) {
 			return false
 		}
-		if g.lines, line = append(g.lines, line), line+1; lines > g.rows {
+		g.lines, line = append(g.lines, line), line+1
+		if lines > g.rows {
 			line += countLines(window[start : end-g.returns])
 		}
 	}

@@ -31,7 +31,8 @@ func TestGridsHaveTheCellsOfTheRows(t *testing.T) {
 	for trial := range 4000 {
 		either := func() bool { return random.IntN(4) == 0 }
 		s := &source{options: Options{PadRows: either()}, head: head{names: []string{"a", "b", "12"}, commented: either(), repeatable: either()}}
-		if s.head.dialect = (dialect{delimiter: ',', quote: '"', keepSpaces: either()}); either() {
+		s.head.dialect = (dialect{delimiter: ',', quote: '"', keepSpaces: either()})
+		if either() {
 			s.head.escape = '\\'
 		}
 		text := []byte(randomRows(random, 1+random.IntN(12), trial%2*30))

@@ -135,7 +135,8 @@ func TestLongCompressedTextIsNotHeldInMemory(t *testing.T) {
 	var memory runtime.MemStats
 	runtime.GC()
 	runtime.GC() // Pools are emptied by the second.
-	if runtime.ReadMemStats(&memory); memory.HeapAlloc > rows*padding/2 {
+	runtime.ReadMemStats(&memory)
+	if memory.HeapAlloc > rows*padding/2 {
 		t.Errorf("%d bytes are held for a text of %d", memory.HeapAlloc, rows*padding)
 	}
 	got, err := at.Scan(table, catalog.Request{Columns: []int{0}})

@@ -54,7 +54,8 @@ func readHead(top []byte, options Options) (head, error) {
 	// Where a table's one column has all the lines, any of them may begin with #.
 	commented := (len(options.Columns) != 1 || options.Header != NoHeader) && skipComments(&reader)
 	if reader.delimiter == 0 {
-		if reader.delimiter = guessDelimiter(reader); options.Tabbed && !refutesTabs(reader) {
+		reader.delimiter = guessDelimiter(reader)
+		if options.Tabbed && !refutesTabs(reader) {
 			reader.delimiter = '\t'
 		}
 	}
@@ -156,7 +157,8 @@ func commonWidth(records []sampled) (width, count int) {
 	counts := map[int]int{}
 	for _, record := range records {
 		w := len(record.cells)
-		if counts[w]++; counts[w]*w > count*width {
+		counts[w]++
+		if counts[w]*w > count*width {
 			width, count = w, counts[w]
 		}
 	}

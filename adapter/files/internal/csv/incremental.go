@@ -75,7 +75,8 @@ func (r *incremental) fill() error {
 	}
 	r.pending = slices.Grow(r.pending, max(datafile.BlockSize/4, len(r.pending)))
 	n, err := r.in.Read(r.pending[len(r.pending):cap(r.pending)])
-	if r.pending, r.atEnd = r.pending[:len(r.pending)+n], errors.Is(err, io.EOF); r.atEnd {
+	r.pending, r.atEnd = r.pending[:len(r.pending)+n], errors.Is(err, io.EOF)
+	if r.atEnd {
 		return nil
 	}
 	return err
@@ -184,7 +185,8 @@ func (r *incremental) takeInOrder(top []byte, names []string, missing string) er
 		}
 	}
 	for i, at := range r.cellOf {
-		if r.cellOf[i] = i; at >= 0 && at != i && names[at] != "" {
+		r.cellOf[i] = i
+		if at >= 0 && at != i && names[at] != "" {
 			return errorAt(r.head.line-1, "the header has no column %q", missing)
 		}
 	}
@@ -210,7 +212,8 @@ func (r *incremental) study(text []byte) {
 // note adds the evidence of a cell, unless that is in no spelling that is left.
 func (r *incremental) note(i int, c *cell, line int) {
 	if seen := r.columns[i].seen; r.open[i] {
-		if seen.add(c, line, &r.options); seen.possible != 0 {
+		seen.add(c, line, &r.options)
+		if seen.possible != 0 {
 			r.columns[i].seen = seen
 		}
 	}

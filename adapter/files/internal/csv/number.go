@@ -61,7 +61,8 @@ func parseNumber(text []byte, point byte, buffer []byte) (n number, ok bool) {
 		n.address = err == nil
 	}
 	if len(text) > 0 && text[0] == point {
-		if n.scale = countDigits(text[1:]); n.scale > 0 {
+		n.scale = countDigits(text[1:])
+		if n.scale > 0 {
 			n.plain = append(append(n.plain, '.'), text[1:1+n.scale]...)
 		} else if point != '.' { // Fortran and NumPy write 5. for 5.0.
 			return n, false

@@ -26,7 +26,8 @@ func (s *source) guessColumns(first *block) []column {
 	proven := habits(guesses)
 	for i := range guesses {
 		c := &guesses[i]
-		if c.decide(proven, s.head.delimiter, s.options); !c.declared && c.Type.Kind == vector.KindDecimal {
+		c.decide(proven, s.head.delimiter, s.options)
+		if !c.declared && c.Type.Kind == vector.KindDecimal {
 			c.Type = vector.Decimal(vector.MaxPrecision, int(c.Type.Scale))
 		}
 	}
@@ -55,7 +56,8 @@ func (s *source) surveyAsGuessed(b *block, text []byte) error {
 			seen.addColumn(g, position, &s.options)
 		}
 		_ = c.eachUnusual(g, position, b.rows, func(row int, from *cell, line int) error {
-			if seen.add(from, line, &s.options); s.loading && !c.set(row, from) {
+			seen.add(from, line, &s.options)
+			if s.loading && !c.set(row, from) {
 				c.failed = true
 			}
 			return nil // A wrong guess is no fault.

@@ -56,7 +56,8 @@ func (r *recordReader) next() error {
 	}
 	text, at := r.text, r.at
 	for {
-		if at = r.plainCells(at); at < 0 {
+		at = r.plainCells(at)
+		if at < 0 {
 			return nil
 		}
 		start := at
@@ -138,7 +139,8 @@ func (r *recordReader) skipLine() {
 // make no record is passed alone. The delimiter need not be known.
 func (r *recordReader) skipRecord() {
 	start := *r
-	if r.skipLine(); bytes.IndexByte(r.text[start.at:r.at], r.quote) < 0 {
+	r.skipLine()
+	if bytes.IndexByte(r.text[start.at:r.at], r.quote) < 0 {
 		return
 	}
 	for _, start.delimiter = range candidateDelimiters(r.delimiter) {
@@ -218,7 +220,8 @@ func (d dialect) closingQuote(text []byte, open int) int {
 		if distance < 0 {
 			return -1
 		}
-		if at += distance; d.isEscaped(text, at) {
+		at += distance
+		if d.isEscaped(text, at) {
 			continue
 		}
 		if at+1 == len(text) || text[at+1] != d.quote {
@@ -278,7 +281,8 @@ func (d dialect) wholeRecords(text []byte) int {
 		}
 		at += len(plain)
 		if before := bytes.TrimRight(text[:at], " "); len(before) == 0 || d.endsCell(before[len(before)-1]) || d.endsCell(text[at-1]) {
-			if at = d.closingQuote(text, at); at < 0 {
+			at = d.closingQuote(text, at)
+			if at < 0 {
 				return whole
 			}
 		}

@@ -95,7 +95,8 @@ func (s *source) surveyBlock(b *block, text []byte) error {
 	if err != nil || s.guesses != nil {
 		return err
 	}
-	if s.guesses = s.guessColumns(b); !s.loading || !dense {
+	s.guesses = s.guessColumns(b)
+	if !s.loading || !dense {
 		return nil
 	}
 	s.builders, b.rows = slice.Map(s.guesses, func(c column) *vector.Builder { return vector.NewStorageBuilder(c.Type) }), 0
@@ -107,7 +108,8 @@ func (s *source) surveyGrids(b *block, text []byte, visit func(g *grid, position
 	return s.eachGrid(text, b.Line, func(g *grid) error {
 		var label []byte
 		for position := range g.width {
-			if visit(g, position); len(label) == 0 {
+			visit(g, position)
+			if len(label) == 0 {
 				label = g.cell(g.rows-1, position).text
 				b.endsInTotal = totalLabel.Match(label)
 			}

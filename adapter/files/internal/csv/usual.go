@@ -20,7 +20,8 @@ type shortNumber struct {
 
 // parse sets n, and reports whether text is a short number.
 func (n *shortNumber) parse(text []byte) bool {
-	if n.negative = len(text) > 0 && text[0] == '-'; n.negative {
+	n.negative = len(text) > 0 && text[0] == '-'
+	if n.negative {
 		text = text[1:]
 	}
 	if len(text) > 19 || len(text) == 0 {
@@ -30,7 +31,8 @@ func (n *shortNumber) parse(text []byte) bool {
 		// The cell is the high bytes of a word, so no branch depends on its length.
 		word := (binary.LittleEndian.Uint64(text[:8]) ^ eachByte*'0') << (uint(64-8*len(text)) & 63)
 		others := (word | (word + eachByte*0x76)) & (eachByte * 0x80)
-		if n.whole, n.scale = len(text), 0; others != 0 {
+		n.whole, n.scale = len(text), 0
+		if others != 0 {
 			point := uint(bits.TrailingZeros64(others)) & 56
 			if others&(others-1) != 0 || byte(word>>point) != '.'^'0' || point == 56 {
 				return false
@@ -88,7 +90,8 @@ func eightDigits(word uint64) int64 {
 // parseDecimal is parse for a number of exactly the scale of a decimal type, that may be as long as the type allows.
 // It leaves n.digits alone, and returns them.
 func (n *shortNumber) parseDecimal(text []byte, t vector.Type) (x vector.Int128, ok bool) {
-	if n.negative = len(text) > 0 && text[0] == '-'; n.negative {
+	n.negative = len(text) > 0 && text[0] == '-'
+	if n.negative {
 		text = text[1:]
 	}
 	n.scale = int(t.Scale)

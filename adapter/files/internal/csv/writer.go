@@ -111,7 +111,8 @@ func (w *Writer) markOf(chunk *vector.Chunk, row int) (column int, mark string) 
 	}
 	from := 0
 	if !first.IsNull(row) {
-		if from = 1; !w.MarkNullRows || len(rest) == 0 || first.Type != vector.Text || !credit.MatchString(first.Text(row)) {
+		from = 1
+		if !w.MarkNullRows || len(rest) == 0 || first.Type != vector.Text || !credit.MatchString(first.Text(row)) {
 			return -1, ""
 		}
 	}

@@ -155,7 +155,8 @@ func plausibleSchema(parent *flatbuffers.Table, field int) bool {
 	plausible = func(table *flatbuffers.Table, children, metadata, depth int) bool {
 		_, pairs := list(table, metadata)
 		first, count := list(table, children)
-		if budget -= pairs + count; budget < 0 || depth > datafile.MaxDepth {
+		budget -= pairs + count
+		if budget < 0 || depth > datafile.MaxDepth {
 			return false
 		}
 		for i := range flatbuffers.UOffsetT(count) {

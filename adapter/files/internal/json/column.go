@@ -65,7 +65,8 @@ func (c *column) read(p *parser) error {
 		return c.readFields(p)
 	case found == array || found == object:
 		n, err := p.value(0)
-		if content = n.spelling(); err != nil {
+		content = n.spelling()
+		if err != nil {
 			return err
 		}
 	}
@@ -115,7 +116,8 @@ func (c *column) readFields(p *parser) error {
 		default:
 			c.children[position].pad(len(c.nulls))
 			err = c.children[position].read(p)
-			if taken++; err == nil && taken == c.enough {
+			taken++
+			if err == nil && taken == c.enough {
 				p.skipLine()
 				return c.add(0, 0)
 			}

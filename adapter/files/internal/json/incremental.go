@@ -24,7 +24,8 @@ func ReadEach(ctx context.Context, in io.Reader, columns []catalog.Column, emit 
 	p := newParser(ctx, r)
 	rows := rowReader{parser: p, visit: r.readRow}
 	err := rows.readAll()
-	if r.flush(); err == nil || r.stopped != nil {
+	r.flush()
+	if err == nil || r.stopped != nil {
 		return r.stopped
 	}
 	return p.place(err)
@@ -46,7 +47,8 @@ type incremental struct {
 
 // Read emits the rows so far before it waits for more text.
 func (r *incremental) Read(into []byte) (int, error) {
-	if r.flush(); r.stopped != nil {
+	r.flush()
+	if r.stopped != nil {
 		return 0, r.stopped
 	}
 	return r.in.Read(into)

@@ -195,7 +195,8 @@ func layoutAt(top node, path []string, header csv.Header) layout {
 	case rows.kind == object:
 		l.form = keyed
 	case len(rows.items) > 0 && rows.items[0].kind == array:
-		if l.names = listedNames(parent, len(rows.items[0].items)); l.names == nil {
+		l.names = listedNames(parent, len(rows.items[0].items))
+		if l.names == nil {
 			l.nameItems(rows.items[0], rows.items[min(1, len(rows.items)-1)], header)
 		}
 	}

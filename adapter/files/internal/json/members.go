@@ -26,7 +26,8 @@ func (m *members) next(p *parser, count int) (position int, more bool, err error
 		}
 	}
 	start, passed, line := p.at, p.passed, p.line
-	if more, err = p.nextItem(count, '}'); !more {
+	more, err = p.nextItem(count, '}')
+	if !more {
 		return 0, false, err
 	}
 	key, err := p.key()
@@ -36,7 +37,8 @@ func (m *members) next(p *parser, count int) (position int, more bool, err error
 	if err != nil {
 		return 0, false, err
 	}
-	if position = m.find(key); count == len(m.leads) && count < maxKeys {
+	position = m.find(key)
+	if count == len(m.leads) && count < maxKeys {
 		m.leads = append(m.leads, lead{})
 	}
 	if count < len(m.leads) && p.passed == passed { // The buffer still has the lead.

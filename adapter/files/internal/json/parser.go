@@ -56,7 +56,8 @@ func (p *parser) fill() bool {
 	}
 	p.buffer = slices.Grow(p.buffer, step)
 	for p.err == nil && len(p.buffer) == kept {
-		if p.err = p.ctx.Err(); p.err == nil {
+		p.err = p.ctx.Err()
+		if p.err == nil {
 			var count int
 			count, p.err = p.in.Read(p.buffer[kept:cap(p.buffer)])
 			p.buffer = p.buffer[:kept+count]
@@ -128,13 +129,15 @@ func (p *parser) unexpected(wanted string) error {
 // value reads a value that is inside depth others.
 func (p *parser) value(depth int) (n node, err error) {
 	kind, content, err := p.begin(depth)
-	if n = (node{kind: kind, text: string(content)}); err != nil || !n.isNested() {
+	n = (node{kind: kind, text: string(content)})
+	if err != nil || !n.isNested() {
 		return n, err
 	}
 	start, base := p.passed+int64(p.at), len(p.pending)
 	err = p.items(func(key string) error {
 		item, err := p.value(depth + 1)
-		if item.key = key; p.mostItems == 0 || len(p.pending)-base < p.mostItems {
+		item.key = key
+		if p.mostItems == 0 || len(p.pending)-base < p.mostItems {
 			p.pending = append(p.pending, item)
 		}
 		return err
@@ -196,7 +199,8 @@ func (p *parser) nextItem(count int, end byte) (more bool, err error) {
 	}
 	if err == nil && (count == 0 || next == ',') {
 		p.at++
-		if next = p.ready(); next == 0 {
+		next = p.ready()
+		if next == 0 {
 			next, err = p.inside()
 		}
 		if err == nil && next != end {

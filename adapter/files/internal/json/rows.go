@@ -57,14 +57,16 @@ func (r *rowReader) descend(path []string) error {
 		_, err = r.value(0)
 		return err
 	case len(path) == 0:
-		if r.found = true; r.form == byColumn {
+		r.found = true
+		if r.form == byColumn {
 			return r.readColumns()
 		}
 		return r.items(r.readRow)
 	}
 	position := -1
 	return r.items(func(key string) error {
-		if position++; first == '[' {
+		position++
+		if first == '[' {
 			key = strconv.Itoa(position)
 		}
 		if key == path[0] {
@@ -97,7 +99,8 @@ func (r *rowReader) readRow(key string) error {
 			return err
 		}
 	}
-	if row.kind = object; r.form == keyed {
+	row.kind = object
+	if r.form == keyed {
 		row.items = withKey(row, key)
 	}
 	return r.visitMade(row)

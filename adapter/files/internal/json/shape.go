@@ -37,7 +37,8 @@ func (s *shape) read(p *parser, depth int) error {
 	if err != nil {
 		return err
 	}
-	switch s.kinds |= found; found {
+	s.kinds |= found
+	switch found {
 	case number, text:
 		if len(content) > vector.MaxLength {
 			return vector.ErrTooLong
@@ -66,7 +67,8 @@ func (s *shape) readElements(p *parser, depth int) error {
 }
 
 func (s *shape) readFields(p *parser, depth int) error {
-	if s.objects++; s.members.find == nil {
+	s.objects++
+	if s.members.find == nil {
 		s.members.find = s.place
 	}
 	for count := 0; ; count++ {

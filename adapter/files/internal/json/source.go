@@ -141,7 +141,8 @@ func (s *source) Open(_ context.Context, request catalog.Request) (catalog.Reade
 		err := s.parsePart(ctx, part, func(p *parser) error {
 			return s.read(p, columns, func(rows *column) error {
 				all, err := rows.take(len(rows.nulls))
-				if stopped = s.file.Name(err); err == nil {
+				stopped = s.file.Name(err)
+				if err == nil {
 					stopped = emit(datafile.Pick(&vector.Chunk{Len: all.Len, Columns: all.Children}, columns))
 				}
 				return stopped

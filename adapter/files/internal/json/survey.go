@@ -32,7 +32,8 @@ func (s *source) surveyBlocks(ctx context.Context, opened *os.File, spill *dataf
 		return err
 	}
 	cut := func(text []byte, atEnd bool) (size, lines int) {
-		if size = len(text); !atEnd {
+		size = len(text)
+		if !atEnd {
 			size = wholeLines(text)
 		}
 		return size, bytes.Count(text[:size], []byte("\n"))
@@ -42,7 +43,8 @@ func (s *source) surveyBlocks(ctx context.Context, opened *os.File, spill *dataf
 		rows, irregular, err := s.surveyText(p, seen)
 		return func() error {
 			s.blocks, s.rows, s.irregular = append(s.blocks, b), s.rows+rows, s.irregular || irregular
-			if s.shape.merge(seen); s.shape.crowded {
+			s.shape.merge(seen)
+			if s.shape.crowded {
 				return p.place(errCrowded)
 			}
 			return nil

@@ -37,7 +37,8 @@ func (p *parser) quoted() (spelling []byte, plain bool, err error) {
 	}
 	plain = true
 	for length := 1; ; length++ {
-		if length += plainLength(p.buffer[p.at+length:]); !p.has(length) {
+		length += plainLength(p.buffer[p.at+length:])
+		if !p.has(length) {
 			return nil, false, cutShort(p.err)
 		}
 		switch b := p.buffer[p.at+length]; {
@@ -47,7 +48,8 @@ func (p *parser) quoted() (spelling []byte, plain bool, err error) {
 		case b < ' ':
 			return nil, false, fmt.Errorf("a string has the character %q with no escape; is a quote left open?", b)
 		case b == '\\':
-			if length, plain = length+1, false; !p.has(length) {
+			length, plain = length+1, false
+			if !p.has(length) {
 				return nil, false, cutShort(p.err)
 			}
 		case b >= utf8.RuneSelf:
@@ -99,7 +101,8 @@ func (p *parser) word() (found kind, word []byte, err error) {
 		return number, rest[:length], nil
 	}
 	length := p.wordLength()
-	switch word = p.buffer[p.at : p.at+length]; string(word) {
+	word = p.buffer[p.at : p.at+length]
+	switch string(word) {
 	case "null":
 		word = nil
 	case "true", "false":
@@ -107,7 +110,8 @@ func (p *parser) word() (found kind, word []byte, err error) {
 	case "NaN", "Infinity", "-Infinity":
 		found = nonFinite
 	default:
-		if found = number; length == 0 || numberLength(word) < length {
+		found = number
+		if length == 0 || numberLength(word) < length {
 			return null, nil, p.unexpected("a value")
 		}
 	}

@@ -83,7 +83,8 @@ func (l *leaf) dictionaryOf(values *vector.Vector) (dictionary *vector.Vector, c
 			size += spans[to].Len()
 		}
 		distinct.AddAll(codes[from:to], values.Slice(from, to))
-		if dictionary = distinct.Vector(vector.Binary); len(dictionary.Heap) > bytesPerPage || to >= sampled && dictionary.Len > to/8*7 {
+		dictionary = distinct.Vector(vector.Binary)
+		if len(dictionary.Heap) > bytesPerPage || to >= sampled && dictionary.Len > to/8*7 {
 			return nil, nil
 		}
 	}

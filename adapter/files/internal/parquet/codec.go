@@ -62,7 +62,8 @@ func decompress(codec format.CompressionCodec, page, stored []byte) (err error) 
 	var size int
 	switch codec {
 	case format.Snappy:
-		if size, err = s2.DecodedLen(stored); size == len(page) {
+		size, err = s2.DecodedLen(stored)
+		if size == len(page) {
 			_, err = s2.Decode(page, stored)
 		}
 	case format.Lz4Raw:

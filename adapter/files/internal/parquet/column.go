@@ -80,7 +80,8 @@ func (r *flatReader) nextPage(ctx context.Context) (pageHeader, []byte, error) {
 		} else {
 			page = make([]byte, h.size)
 		}
-		switch err = r.pages.body(h, page); {
+		err = r.pages.body(h, page)
+		switch {
 		case err != nil || h.rows == 0:
 		case h.kind == format.DictionaryPage:
 			err = r.setDictionary(page, h.rows)

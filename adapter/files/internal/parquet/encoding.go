@@ -126,7 +126,8 @@ func deltaPrefixBytes(data []byte, n int, limit int64) (*vector.Vector, error) {
 			return nil, errLength
 		}
 		heap = append(append(heap, previous[:prefix]...), suffix.In(v.Heap)...)
-		if previous = heap[start:]; len(previous) > vector.MaxLength {
+		previous = heap[start:]
+		if len(previous) > vector.MaxLength {
 			return nil, vector.ErrTooLong
 		}
 		v.Spans()[i] = vector.NewSpan(start, len(previous))

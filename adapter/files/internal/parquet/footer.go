@@ -38,7 +38,8 @@ func readFooter(file io.ReaderAt, size int64) (*format.FileMetaData, error) {
 // The footer has a total too, but some writers leave it at zero.
 func countRows(footer *format.FileMetaData, leaves int) (rows int64, _ error) {
 	for _, group := range footer.RowGroups {
-		if rows += group.NumRows; group.NumRows < 0 || rows < 0 || len(group.Columns) != leaves {
+		rows += group.NumRows
+		if group.NumRows < 0 || rows < 0 || len(group.Columns) != leaves {
 			return 0, errors.New("the file is corrupt: a row group does not match the schema")
 		}
 		if slices.ContainsFunc(group.Columns, func(c format.ColumnChunk) bool { return c.FilePath != "" }) {

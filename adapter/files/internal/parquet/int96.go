@@ -47,7 +47,8 @@ func (r *flatReader) skim(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if left -= int64(h.rows); h.usesDictionary() {
+		left -= int64(h.rows)
+		if h.usesDictionary() {
 			continue
 		}
 		_, _, data, err := h.split(page, r.most)

@@ -44,7 +44,8 @@ func declareInterval(e *format.SchemaElement, values *vector.Vector) arrow.DataT
 
 // ticksOf returns an interval in nanoseconds or microseconds, and reports whether that is all of it.
 func ticksOf(d vector.Duration, unit arrow.TimeUnit) (ticks int64, exact bool) {
-	if ticks, exact = d.Micros, d.Nanos == 0; unit == arrow.Nanosecond {
+	ticks, exact = d.Micros, d.Nanos == 0
+	if unit == arrow.Nanosecond {
 		ticks, exact = d.Nanoseconds().Int64()
 	}
 	return ticks, exact && d.Months == 0 && d.Days == 0

@@ -64,7 +64,8 @@ func (l *leaf) fromFixed(data []byte, n int) (v *vector.Vector, err error) {
 		v = vector.Wrap(l.result, vector.Ints, arrow.GetData[int64](data))
 	}
 	if v.Layout <= vector.Ints {
-		if v.Bounds = v.Limits(); !l.result.Range().Covers(v.Bounds) {
+		v.Bounds = v.Limits()
+		if !l.result.Range().Covers(v.Bounds) {
 			return nil, l.outOfRange()
 		}
 	}
@@ -119,7 +120,8 @@ func (l *leaf) decimals(bytes *vector.Vector) (*vector.Vector, error) {
 			}
 			x = vector.Int128{Lo: x.Lo<<8 | uint64(b), Hi: x.Hi<<8 | int64(x.Lo>>56)}
 		}
-		if numbers[i] = x; !x.Fits(l.result) {
+		numbers[i] = x
+		if !x.Fits(l.result) {
 			return nil, l.outOfRange()
 		}
 	}

@@ -72,20 +72,23 @@ var timeUnits = map[time.Duration]arrow.TimeUnit{
 // here, such as GEOMETRY or one of the future, leaves them as they are stored.
 func (l *leaf) interpret() (err error) {
 	stored, known := physicalTypes[l.physical]
-	if l.width = stored.width; l.physical == format.FixedLenByteArray {
+	l.width = stored.width
+	if l.physical == format.FixedLenByteArray {
 		l.width = int(l.element.TypeLength.V)
 		known = l.width > 0
 	}
 	if !known {
 		return fmt.Errorf("its physical type, number %d, is unknown or has no length", l.physical)
 	}
-	if l.declared = stored.declared; l.physical == format.Int96 {
+	l.declared = stored.declared
+	if l.physical == format.Int96 {
 		l.declared = l.int96Type()
 	}
 	if logical := logicalTypeOf(l.element); !l.annotate(logical) {
 		return fmt.Errorf("%s is no valid annotation of %s", logical, l.physical)
 	}
-	if l.result, err = vector.TypeFromArrow(l.declared); l.annotation != nil {
+	l.result, err = vector.TypeFromArrow(l.declared)
+	if l.annotation != nil {
 		l.result = l.annotation.result
 	}
 	return err
@@ -148,7 +151,8 @@ func (l *leaf) annotateDecimal(decimal *format.DecimalType) bool {
 }
 
 func (l *leaf) annotateTime(unit arrow.TimeUnit) bool {
-	if l.declared = (&arrow.Time64Type{Unit: unit}); unit == arrow.Millisecond {
+	l.declared = (&arrow.Time64Type{Unit: unit})
+	if unit == arrow.Millisecond {
 		l.declared = arrow.FixedWidthTypes.Time32ms
 	}
 	return l.isInteger(unit != arrow.Millisecond)

@@ -98,7 +98,8 @@ func (s *stripe) undefined(within scope, level int16) []bool {
 func (s *stripe) spread(nulls []bool) *vector.Vector {
 	positions, present := make([]int32, len(nulls)), int32(0)
 	for i, null := range nulls {
-		if positions[i] = -1; !null {
+		positions[i] = -1
+		if !null {
 			positions[i] = present
 			present++
 		}

@@ -158,7 +158,8 @@ func appendPacked[T byte | int16 | int64](out []byte, numbers []T, width uint) [
 	var used uint
 	for _, number := range numbers {
 		word |= uint64(number) << used
-		if used += width; used >= 32 {
+		used += width
+		if used >= 32 {
 			out = binary.LittleEndian.AppendUint32(out, uint32(word))
 			word, used = word>>32, used-32
 		}

@@ -224,7 +224,8 @@ func TestMisleadingStatisticsSkipNoRow(t *testing.T) {
 			if test.legacy {
 				statistics = format.Statistics{Min: statistics.MinValue, Max: statistics.MaxValue}
 			}
-			if footer.RowGroups[0].Columns[0].MetaData.Statistics = statistics; test.ordered {
+			footer.RowGroups[0].Columns[0].MetaData.Statistics = statistics
+			if test.ordered {
 				footer.ColumnOrders = []format.ColumnOrder{{Value: &format.TypeDefinedOrder{}}}
 			}
 		}, storedLeaf{values: test.value}))

@@ -3,13 +3,14 @@ package parquet
 import (
 	"slices"
 
+	"github.com/rellab-db/rellab/internal/selection"
 	"github.com/rellab-db/rellab/vector"
 )
 
 // shred takes a column apart into a stripe for each leaf, as a [nestedReader] puts it together.
 // Every field of the column must be optional.
 func shred(column *node, v *vector.Vector, emit func(*leaf, *stripe) error) error {
-	rows := entryList{make([]int16, v.Len), make([]int16, v.Len), vector.AppendRows(make([]int32, 0, v.Len), 0, v.Len)}
+	rows := entryList{make([]int16, v.Len), make([]int16, v.Len), selection.AppendRange(make([]int32, 0, v.Len), 0, v.Len)}
 	return rows.descend(column, v, emit)
 }
 

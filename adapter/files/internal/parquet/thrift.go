@@ -116,12 +116,14 @@ func (s *shape) append(out []byte, v reflect.Value) []byte {
 	case wireInt8:
 		return append(out, byte(v.Int()))
 	case wireBytes:
-		if out = binary.AppendUvarint(out, uint64(v.Len())); v.Kind() == reflect.String {
+		out = binary.AppendUvarint(out, uint64(v.Len()))
+		if v.Kind() == reflect.String {
 			return append(out, v.String()...)
 		}
 		return append(out, v.Bytes()...)
 	case wireList:
-		if out = append(out, byte(min(v.Len(), longList)<<4)|byte(s.element.wire)); v.Len() >= longList {
+		out = append(out, byte(min(v.Len(), longList)<<4)|byte(s.element.wire))
+		if v.Len() >= longList {
 			out = binary.AppendUvarint(out, uint64(v.Len()))
 		}
 		for i := range v.Len() {

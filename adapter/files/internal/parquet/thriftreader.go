@@ -51,7 +51,8 @@ func (r *thriftReader) integer() (x int64) {
 
 func (r *thriftReader) length() int {
 	n, err := binary.ReadUvarint(r.in)
-	if r.fail(err); n > uint64(min(r.limit, math.MaxInt32)) {
+	r.fail(err)
+	if n > uint64(min(r.limit, math.MaxInt32)) {
 		r.fail(errors.New("it has an impossible length"))
 	}
 	if r.err != nil {
@@ -69,7 +70,8 @@ func (r *thriftReader) bytes(n int) []byte {
 
 // value reads what is stored as a wire type into v, which has the shape s. If that is nil, it skips the value.
 func (r *thriftReader) value(wire wireType, s *shape, v reflect.Value) {
-	if r.depth++; r.depth > maxThriftDepth {
+	r.depth++
+	if r.depth > maxThriftDepth {
 		r.fail(errors.New("its metadata is nested too deeply"))
 	}
 	switch wire {
@@ -105,7 +107,8 @@ func (r *thriftReader) setInteger(v reflect.Value, x int64) {
 	if !v.IsValid() {
 		return
 	}
-	if v.SetInt(x); v.Int() != x {
+	v.SetInt(x)
+	if v.Int() != x {
 		r.fail(errors.New("it has a number that is out of range"))
 	}
 }
@@ -145,7 +148,8 @@ func (r *thriftReader) fields(s *shape, v reflect.Value) {
 	var seen uint64
 	var number int64
 	for header := r.byte(); header != byte(wireStop) && r.err == nil; header = r.byte() {
-		if number += int64(header >> 4); header>>4 == 0 {
+		number += int64(header >> 4)
+		if header>>4 == 0 {
 			number = r.integer()
 		}
 		wire := wireType(header & 0x0f)

@@ -76,7 +76,8 @@ func report(label string, trial *engines.Trial) {
 	for _, feature := range slices.Sorted(maps.Keys(trial.Refused)) {
 		fmt.Printf("refused %d times: %s\n", trial.Refused[feature], feature)
 	}
-	if fmt.Printf("%s %s: %s\n", trial.Name, label, &trial.Score); trial.Attached {
+	fmt.Printf("%s %s: %s\n", trial.Name, label, &trial.Score)
+	if trial.Attached {
 		fmt.Printf("the engine did more than scan in %d plans\n", trial.Pushed)
 	}
 }

@@ -31,7 +31,8 @@ func main() {
 	failures, seed := 0, *first
 	for ; total.Oracle+total.AsWritten < *queries && failures < *most; seed++ {
 		tally, err := search(seed)
-		if total.Add(tally); err != nil {
+		total.Add(tally)
+		if err != nil {
 			failures++
 			fmt.Printf("%v\n\n", err)
 		}

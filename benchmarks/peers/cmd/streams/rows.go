@@ -69,7 +69,8 @@ func compareRows(ctx context.Context, flink *engines.Engine, folder string) erro
 			fmt.Printf("%s\n%v\n\n", query, err)
 		}
 	}
-	if fmt.Printf("%d of %d queries give the same rows in Flink\n", len(queries)-failures, len(queries)); failures > 0 {
+	fmt.Printf("%d of %d queries give the same rows in Flink\n", len(queries)-failures, len(queries))
+	if failures > 0 {
 		return fmt.Errorf("%d queries differ", failures)
 	}
 	return nil
@@ -89,7 +90,8 @@ func compare(ctx context.Context, db *rellab.DB, flink *engines.Engine, query st
 		return fmt.Errorf("%s\n%w", translated, err)
 	}
 	slices.Sort(want)
-	if slices.Sort(got); len(want) == 0 || !slices.Equal(got, want) {
+	slices.Sort(got)
+	if len(want) == 0 || !slices.Equal(got, want) {
 		return fmt.Errorf("%s\nFlink has %d rows, as %q; rellab has %d, as %q", translated, len(got), got[:min(len(got), 3)], len(want), want[:min(len(want), 3)])
 	}
 	return nil
@@ -110,7 +112,8 @@ func rowsOf(ctx context.Context, flink *engines.Engine, query string) (all []str
 		}
 		err = rows.Scan(cells...)
 		for i, cell := range cells {
-			if texts[i] = cmp.Or(cell.(*sql.NullString).String, "NULL"); strings.Contains(texts[i], ".") {
+			texts[i] = cmp.Or(cell.(*sql.NullString).String, "NULL")
+			if strings.Contains(texts[i], ".") {
 				texts[i] = strings.TrimRight(texts[i], "0")
 			}
 		}

@@ -5,6 +5,7 @@ import (
 
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
@@ -38,7 +39,7 @@ var SeparateDistinctAggregates = engine.Rule{
 		if a.Sets != nil || len(a.Calls) < 2 || !slices.ContainsFunc(a.Calls, func(call AggregateCall) bool { return call.Distinct }) {
 			return engine.Refusal("no DISTINCT call stands beside another call, or there are grouping sets")
 		}
-		if !CanShare(a) {
+		if !logical.CanMaterialize(a) {
 			return engine.Refusal("the input is correlated, is a stream, or is in another engine")
 		}
 		const mostApart = 8
@@ -70,7 +71,7 @@ func hasLargeSets(c *engine.Context, a *Aggregate, call AggregateCall) bool {
 
 // separately computes each list of calls, and the rest, from one shared input, and joins the results.
 func separately(ids *IDs, a *Aggregate, apart [][]AggregateCall, rest []AggregateCall) Rel {
-	input := Share("grouped", Keep(a.Input, a.Props().Uses.Pick(a.Input.Props().Output)), ids)
+	input := logical.Materialize("grouped", Keep(a.Input, a.Props().Uses.Pick(a.Input.Props().Output)), ids)
 	var joined Rel = NewAggregate(AggregateSpec{Keys: a.Keys, Calls: rest}, input)
 	for i, calls := range apart {
 		part := overDistinct(ids, AggregateSpec{Keys: a.Keys, Calls: calls}, input)

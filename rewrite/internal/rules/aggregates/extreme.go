@@ -6,6 +6,7 @@ import (
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/aggregate"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
 	"github.com/rellab-db/rellab/vector"
@@ -30,7 +31,7 @@ var CompareWithExtreme = engine.Rule{
 		}
 		keys := slices.Delete(slices.Clone(conjuncts), at, at+1).Cols().Pick(j.Right.Props().Output)
 		switch {
-		case j.IsDependent() || !CanShare(j) || joinorder.FollowsHints(j) || slices.ContainsFunc(conjuncts, IsVolatile):
+		case j.IsDependent() || !logical.CanMaterialize(j) || joinorder.FollowsHints(j) || slices.ContainsFunc(conjuncts, IsVolatile):
 			return engine.Refusal("the join is correlated or volatile, has hints, is of a stream, or is in another engine")
 		case slices.ContainsFunc(keys, func(key *Column) bool { return !EqualMeansIdentical(key.Type()) }):
 			return engine.Refusal("the other conjuncts read a column whose equal values can be told apart")

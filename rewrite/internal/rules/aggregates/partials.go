@@ -7,6 +7,7 @@ import (
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/aggregate"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -61,7 +62,8 @@ func decompose(a *Aggregate, joins Rel, leaves []leaf, tries bool) *decompositio
 	}
 	for _, key := range a.Keys {
 		item := Item{Col: key, Expr: definition(key)}
-		if d.carried = d.carried.Union(item.Expr.Cols()); !item.Passes() {
+		d.carried = d.carried.Union(item.Expr.Cols())
+		if !item.Passes() {
 			d.computedKeys = append(d.computedKeys, item)
 		}
 	}
@@ -119,7 +121,7 @@ func (d *decomposition) add(call AggregateCall, leaves []leaf) bool {
 		addTerm(call.Fn, call.Args[0], call.Where)
 	case runsLast:
 		home = nil
-	case kind != function.Count && kind != function.Sum && (kind != function.Average || !SplitsMean(call.Args[0].Type())):
+	case kind != function.Count && kind != function.Sum && (kind != function.Average || !logical.SplitsMean(call.Args[0].Type())):
 		return false
 	default:
 		if kind != function.Count {
@@ -210,7 +212,8 @@ func (f *factor) member(class []*Column) *Column {
 // join makes parent stand for its join with child.
 func (d *decomposition) join(parent, child *factor, spec JoinSpec) {
 	for i, t := range d.terms {
-		if parent.partials[i] = t.repeated(parent.partials[i], child.count); parent.partials[i] == nil {
+		parent.partials[i] = t.repeated(parent.partials[i], child.count)
+		if parent.partials[i] == nil {
 			parent.partials[i] = t.repeated(child.partials[i], parent.count)
 		}
 	}
@@ -227,7 +230,8 @@ func (d *decomposition) group(ids *IDs, f *factor, keys []*Column) {
 	}
 	count := f.count
 	d.combine(ids, &spec, f)
-	if f.rel = NewAggregate(spec, f.rel); len(keys) == 0 {
+	f.rel = NewAggregate(spec, f.rel)
+	if len(keys) == 0 {
 		// With no keys there is a row even for no input, and it must not be joined.
 		f.rel = Where(f.rel, Conjuncts{Compare(function.OpGt, count, &Literal{Value: vector.IntValue(count.Type(), 0)})})
 	}
@@ -274,7 +278,7 @@ func (d *decomposition) finish(ids *IDs, f *factor) Rel {
 		case function.Sum:
 			result = converted(result, call.Col.Type())
 		case function.Average:
-			result = Mean(result, f.partials[d.termsOf[i][1]])
+			result = logical.Mean(result, f.partials[d.termsOf[i][1]])
 		}
 		items[len(d.Keys)+i].Expr = result
 	}

@@ -36,7 +36,8 @@ func (r reduction) reduce(tree Rel, read ColSet) *factor {
 		return left
 	}
 	right := r.reduce(j.Right, read)
-	if r.shrink(right, read, read); right.count != nil {
+	r.shrink(right, read, read)
+	if right.count != nil {
 		right.count = Coalesce(converted(right.count, wideCount), one) // A row without a match still occurs once.
 	}
 	r.join(left, right, j.JoinSpec)
@@ -57,7 +58,7 @@ func (r reduction) shrink(f *factor, keys, read ColSet) {
 
 // isUnique reports whether rel is expected to have hardly any rows that repeat their keys.
 func isUnique(c *engine.Context, rel Rel, keys []*Column) bool {
-	// A share of the rows would not do: the few that repeat may all have one value, and multiply from join to join.
+	// A fraction of the rows would not do: the few that repeat may all have one value, and multiply from join to join.
 	const mostRepeats = 8
 	return len(keys) > 0 && mostRepeats+c.Costs.Rows(NewAggregate(AggregateSpec{Keys: keys}, rel)) >= c.Costs.Rows(rel)
 }
@@ -88,7 +89,8 @@ func (r reduction) eliminate(tree Rel, read ColSet) *factor {
 	for i, input := range inputs {
 		f := r.reduce(input, read.Union(where.Cols()))
 		f.rel = Where(f.rel, e.classes.Equalities(f.cols()))
-		if e.factors = append(e.factors, f); r.rootIsRead && f.cols().Intersects(read) {
+		e.factors = append(e.factors, f)
+		if r.rootIsRead && f.cols().Intersects(read) {
 			root = i
 		}
 	}

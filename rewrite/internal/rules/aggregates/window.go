@@ -5,6 +5,7 @@ import (
 
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
@@ -18,14 +19,14 @@ var WindowToJoin = engine.Rule{
 		if slices.ContainsFunc(w.Calls, func(call WindowCall) bool { return !isOfWholePartition(call, len(w.Order) > 0) }) {
 			return engine.Refusal("a call is no aggregate, has a smaller frame, or depends on the order of its rows")
 		}
-		if !CanShare(w) {
+		if !logical.CanMaterialize(w) {
 			return engine.Refusal("the input is correlated, is a stream, or is in another engine")
 		}
 		spec := AggregateSpec{Keys: w.Partition, Calls: slice.Map(w.Calls, func(call WindowCall) AggregateCall { return call.AggregateCall })}
 		if c.Costs.Rows(w.Input) < max(leastRows, leastPerGroup*c.Costs.Rows(NewAggregate(spec, w.Input))) {
 			return engine.Refusal("there are few rows, or few in each partition")
 		}
-		input := Share("partitioned", w.Input, c.IDs)
+		input := logical.Materialize("partitioned", w.Input, c.IDs)
 		return Keep(joinOnKeys(c.IDs, input, NewAggregate(spec, input), input), w.Props().Output)
 	}),
 }

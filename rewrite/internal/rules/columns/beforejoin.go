@@ -3,6 +3,7 @@ package columns
 import (
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -12,7 +13,7 @@ var ComputeBeforeJoin = engine.Rule{
 	Law:  "R ⋈[p(x)] S = π[R, S](R ⋈[p(a)] π[S, x → a](S)), if x reads only S, is costly and cannot fail, and p has no equality; and so for R, and any kind of join",
 	Match: engine.OnWith(func(c *engine.Context, j *Join) Rel {
 		sides := [...]ColSet{Left: j.Left.Props().Cols, Right: j.Right.Props().Cols}
-		if !j.Props().Traits.Has(function.Costly) || j.IsDependent() || j.On.And(j.Test...).Equates(sides[Left], sides[Right]) || !CanShare(j) {
+		if !j.Props().Traits.Has(function.Costly) || j.IsDependent() || j.On.And(j.Test...).Equates(sides[Left], sides[Right]) || !logical.CanMaterialize(j) {
 			return engine.Refusal("the join computes nothing costly, has an equality, is correlated, is of a stream, or is in another engine")
 		}
 		var items [2][]Item

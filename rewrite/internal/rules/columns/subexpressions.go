@@ -32,13 +32,15 @@ var ShareSubexpressions = engine.Rule{
 				return
 			}
 			// An operator without a kernel, such as CASE, computes its arguments only for some rows.
-			if seen[e.Hash()] = e; call.Fn.NewKernel != nil {
+			seen[e.Hash()] = e
+			if call.Fn.NewKernel != nil {
 				for _, arg := range call.Args {
 					visit(arg)
 				}
 			}
 		}
-		if visitUnconditional(r, visit); len(items) == 0 {
+		visitUnconditional(r, visit)
+		if len(items) == 0 {
 			return nil
 		}
 		var replace func(Expr) Expr

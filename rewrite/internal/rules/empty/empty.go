@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	. "github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -41,7 +42,7 @@ var EmptyJoin = engine.Rule{
 			if j.Kind == MarkJoin {
 				padding = []Item{{Col: j.Mark, Expr: False}}
 			} else if j.Kind != AntiJoin {
-				padding = Padding(j.Input(side).Props().Output)
+				padding = logical.Padding(j.Input(side).Props().Output)
 			}
 			return Extend(j.Input(side.Other()), padding...)
 		}

@@ -158,7 +158,8 @@ func implied(where Conjuncts, r Rel) Conjuncts {
 }
 
 func appendImplied(result Conjuncts, or *Call, r Rel, visible ColSet) Conjuncts {
-	if visible = visible.Intersect(r.Props().Cols); !or.Cols().Intersects(visible) {
+	visible = visible.Intersect(r.Props().Cols)
+	if !or.Cols().Intersects(visible) {
 		return result
 	}
 	if Is[*Join](r) || Is[*Filter](r) || Is[*Aggregate](r) {

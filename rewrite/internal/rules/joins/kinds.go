@@ -5,6 +5,7 @@ import (
 
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -25,7 +26,7 @@ var OuterToInner = engine.Rule{
 	Name: "outer-to-inner",
 	Law:  "σ[p](R ⟕ S) = σ[p](R ⋈ S), if p cannot hold where the columns of S are NULL; and so for each side of ⟗",
 	Match: engine.Over(func(f *Filter, j *Join) Rel {
-		if stricter := withoutPadding(j, f.Where.Rejects()); stricter != Rel(j) {
+		if stricter := withoutPadding(j, f.Where.NullRejected()); stricter != Rel(j) {
 			return WithInputs(f, stricter)
 		}
 		return engine.Refusal("the join has no padded rows that the condition is sure to drop")
@@ -42,7 +43,7 @@ var OuterToInnerBelowJoin = engine.Rule{
 			if j.Kind.Preserves(side) || !Is[*Join](j.Input(side)) {
 				return j.Input(side)
 			}
-			return withoutPadding(j.Input(side), j.On.Rejects().Minus(j.Input(side).Props().NotNull))
+			return withoutPadding(j.Input(side), j.On.NullRejected().Minus(j.Input(side).Props().NotNull))
 		}
 		return WithInputs(j, input(Left), input(Right))
 	}),
@@ -82,7 +83,7 @@ var LeftToAnti = engine.Rule{
 		if j.Kind != LeftJoin {
 			return engine.Refusal("the join is no left join")
 		}
-		matched := j.Right.Props().NotNull.Union(j.On.Rejects()).Intersect(j.Right.Props().Cols)
+		matched := j.Right.Props().NotNull.Union(j.On.NullRejected()).Intersect(j.Right.Props().Cols)
 		tests, rest := f.Where.Partition(func(e Expr) bool {
 			test := As(e, function.OpIsNull)
 			if test == nil {
@@ -97,7 +98,7 @@ var LeftToAnti = engine.Rule{
 		// The padding defines the columns of S now, so S has to call its own something else.
 		right := Copy(j.Right, c.IDs)
 		on := j.On.Substitute(Replacing(j.Right.Props().Output, right.Props().Output).Of)
-		return Where(Extend(NewJoin(JoinSpec{Kind: AntiJoin, On: on}, j.Left, right), Padding(j.Right.Props().Output)...), rest)
+		return Where(Extend(NewJoin(JoinSpec{Kind: AntiJoin, On: on}, j.Left, right), logical.Padding(j.Right.Props().Output)...), rest)
 	}),
 }
 
@@ -206,13 +207,13 @@ var ScreenByScalarSubquery = engine.Rule{
 			return engine.Refusal("the join is no single join without a condition")
 		case !j.Right.Props().IsClosed():
 			return engine.Refusal("the subquery is correlated")
-		case Size(j.Right) > largestCopy:
+		case logical.Size(j.Right) > largestCopy:
 			return engine.Refusal("the subquery is too large to run twice")
 		case !IsRepeatable(j.Right):
 			return engine.Refusal("the subquery may give other rows the second time")
 		}
 		safe, _ := f.Where.Split(j.Props().Cols)
-		on, _ := safe.Partition(func(e Expr) bool { return Conjuncts{e}.Rejects().Intersects(j.Right.Props().Cols) })
+		on, _ := safe.Partition(func(e Expr) bool { return Conjuncts{e}.NullRejected().Intersects(j.Right.Props().Cols) })
 		if len(on) == 0 {
 			return engine.Refusal("no safe part of the condition rejects a NULL from the subquery")
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	. "github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -32,7 +33,7 @@ var PushLimitIntoProject = engine.Rule{
 	Name: "push-limit-into-project",
 	Law:  "τ[K; limit n](π(R)) = π(τ[K; limit n](R)), if the keys K are columns of R",
 	Match: engine.Over(func(s *Sort, p *Project) Rel {
-		keys, ok := KeysIn(p.Input, s.Keys, p.Definitions())
+		keys, ok := logical.KeysIn(p.Input, s.Keys, p.Definitions())
 		switch {
 		case !ok:
 			return engine.Refusal("a key is no column of the projection's input")
@@ -88,7 +89,7 @@ var LimitExistence = engine.Rule{
 
 // limited returns the first rows of r, as many as s can use; or r, if that drops none or r lacks a key of s.
 func limited(r Rel, s *Sort, definitions func(*Column) Expr) Rel {
-	keys, ok := KeysIn(r, s.Keys, definitions)
+	keys, ok := logical.KeysIn(r, s.Keys, definitions)
 	if !ok || s.Limit == NoLimit || s.Offset > math.MaxInt64-s.Limit || hasAtMost(r, s.Offset+s.Limit) {
 		return r
 	}

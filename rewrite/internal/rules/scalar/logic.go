@@ -82,7 +82,8 @@ var FactorDisjunction = engine.Rule{
 	Match: engine.OnCall(func(or *Call) Expr {
 		common, _ := ConjunctsOf(or.Args[0]).Partition(IsSafe)
 		for _, term := range or.Args[1:] {
-			if common, _ = common.Partition(ConjunctsOf(term).Has); len(common) == 0 {
+			common, _ = common.Partition(ConjunctsOf(term).Has)
+			if len(common) == 0 {
 				break
 			}
 		}

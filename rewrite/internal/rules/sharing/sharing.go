@@ -3,6 +3,7 @@ package sharing
 import (
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -28,7 +29,7 @@ var InlineLargeResults = engine.Rule{
 	Unmet: "no shared plan is small, repeatable, and estimated to yield more rows than it reads",
 	Match: engine.OnWith(func(c *engine.Context, plan Rel) Rel {
 		return inline(c, plan, func(body Rel, readers int) bool {
-			if Size(body)*readers > mostOperators || Contains(body, Is[*SharedScan]) || Contains(body, Is[*Aggregate]) || !IsRepeatable(body) {
+			if logical.Size(body)*readers > mostOperators || Contains(body, Is[*SharedScan]) || Contains(body, Is[*Aggregate]) || !IsRepeatable(body) {
 				return false
 			}
 			read := 0.0
@@ -45,7 +46,7 @@ var InlineLargeResults = engine.Rule{
 // isCheap reports whether r is a scan with a few plain filters and projections.
 func isCheap(r Rel) bool {
 	const few = 5
-	return Size(r) <= few && !r.Props().Traits.Has(function.Costly) && !Contains(r, func(r Rel) bool {
+	return logical.Size(r) <= few && !r.Props().Traits.Has(function.Costly) && !Contains(r, func(r Rel) bool {
 		return !Is[*Scan](r) && !Is[*Filter](r) && !Is[*Project](r)
 	})
 }
@@ -77,7 +78,8 @@ func inline(c *engine.Context, plan Rel, pays func(body Rel, readers int) bool) 
 	for _, shared := range all {
 		body, size := shared.Plan, 0
 		Walk(body, func(r Rel) {
-			if size++; Is[*SharedScan](r) {
+			size++
+			if Is[*SharedScan](r) {
 				size += inlined[r.(*SharedScan).Shared]
 			}
 		})
@@ -86,8 +88,11 @@ func inline(c *engine.Context, plan Rel, pays func(body Rel, readers int) bool) 
 		}
 		if shared.Plan.Props().Depth <= deepestInlined && pays(body, readers[shared]) {
 			inlined[shared] = size
-		} else if body = expand(body); body != shared.Plan {
-			kept[shared] = body
+		} else {
+			body = expand(body)
+			if body != shared.Plan {
+				kept[shared] = body
+			}
 		}
 	}
 	return Relink(expand(plan), kept)

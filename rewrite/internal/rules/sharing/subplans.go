@@ -5,6 +5,7 @@ import (
 
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -26,7 +27,7 @@ var ShareSubplans = engine.Rule{
 				return MapInputs(r, share)
 			}
 			if shared[first] == nil {
-				shared[first] = Share("common", first, c.IDs).Shared
+				shared[first] = logical.Materialize("common", first, c.IDs).Shared
 			}
 			return NewSharedScan(shared[first], r.Props().Output, shared[first].Plan.Props().Output)
 		}

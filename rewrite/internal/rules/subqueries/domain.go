@@ -5,6 +5,7 @@ import (
 
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -49,7 +50,7 @@ func newUnnester(ids *IDs, j *Join) *unnester {
 	// A source that cannot be shared is copied, and nested copies multiply. Each also makes all
 	// of the right input read the query further out, whose domain must then go through it again.
 	const largestCopy, deepestRight = 100, 30
-	if !u.source.Props().IsClosed() && (Size(u.source) > largestCopy || j.Right.Props().Depth > deepestRight || !IsRepeatable(u.source)) {
+	if !u.source.Props().IsClosed() && (logical.Size(u.source) > largestCopy || j.Right.Props().Depth > deepestRight || !IsRepeatable(u.source)) {
 		return nil
 	}
 	return u
@@ -76,7 +77,7 @@ func (u *unnester) newDomain() unnested {
 	source := u.source
 	if source.Props().IsClosed() && !Is[*SharedScan](source) {
 		if u.shared == nil {
-			u.shared = Share("outer_rows", source, u.ids)
+			u.shared = logical.Materialize("outer_rows", source, u.ids)
 		}
 		source = u.shared
 	}
