@@ -59,6 +59,9 @@ func (d *database) runsOperator(r Rel) bool {
 		if d.Dialect == sqltext.SQLite && r.Kind != InnerJoin && r.Kind != LeftJoin {
 			return false // SQLite builds a temporary index only for those two, and otherwise may try every pair of rows.
 		}
+		if d.Dialect == sqltext.Postgres && r.Kind == MarkJoin {
+			return false // PostgreSQL runs such a subquery anew for each row, unless it is an equality whose rows fit in memory.
+		}
 		// A scalar subquery's second row must be an error, and not for more rows than here.
 		return r.Kind != SingleJoin && !r.IsDependent()
 	case *Aggregate:

@@ -37,7 +37,7 @@ func Postgres(url string) (*Engine, error) {
 	}, err
 }
 
-const csvOptions = ` (format csv, header true, delimiter ',', quote '"', null '\N')`
+const csvOptions = ` (format csv, header true, delimiter ',', quote '"', escape '"', null '\N')`
 
 // loading returns the statements that read a table from its file in a folder.
 func (t *typedTable) loading(folder string, typeName func(vector.Type) string) []string {

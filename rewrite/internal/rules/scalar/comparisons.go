@@ -78,6 +78,10 @@ func unwrapList(cast *Call, constants []vector.Value) Expr {
 
 // uncast returns a value of the cast's argument that is next to constant, and how the two compare.
 func uncast(cast *Call, constant vector.Value) (near vector.Value, order int, ok bool) {
+	if constant.Type == vector.Real && !constant.IsNull() {
+		// A REAL is cast to a decimal by the few digits that it prints with, which may be many steps away from its value.
+		constant = vector.FloatValue(vector.Double, constant.Float())
+	}
 	near, err := function.CastValue(constant, cast.Args[0].Type())
 	if err != nil || constant.IsNull() {
 		return near, 0, false
