@@ -11,8 +11,8 @@ import (
 	"github.com/rellab-db/rellab/cost"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/rewrite/engine"
-	"github.com/rellab-db/rellab/rewrite/joinorder"
 	"github.com/rellab-db/rellab/rewrite/internal/memo"
+	"github.com/rellab-db/rellab/rewrite/joinorder"
 	"github.com/rellab-db/rellab/vector"
 )
 
