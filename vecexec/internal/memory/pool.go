@@ -25,7 +25,7 @@ type Pool struct {
 
 // Usage is what the queries of a pool hold at present. The zero Usage is ready.
 type Usage struct {
-	// used is the sum of all accounts, and traffic the bytes allocated since garbage was last measured.
+	// used is the sum of all accounts, and allocated the bytes allocated since garbage was last measured.
 	used, allocated atomic.Int64
 	// ceiling is half of what the process's resource limits left when the last query started, or 0 if there are none.
 	ceiling atomic.Int64
@@ -115,13 +115,14 @@ func runtimeBytes(name string) int64 {
 
 // NoteAllocation records that some bytes were allocated, and runs the garbage collector once garbage exceeds half of
 // the limit. Left alone, the collector waits until the heap has doubled, which beside large tables is far more than
-// the limit. In a program that holds many pointers of its own a collection is slow, so it must then also free enough
-// to be worth that time.
+// the limit. A collection must also free enough to be worth its time, which is long in a program that holds many
+// pointers of its own, and adds up under a very low limit.
 func (p *Pool) NoteAllocation(bytes int) {
 	if traffic := p.usage.allocated.Add(int64(bytes)); !p.Exceeds(traffic, 64) || !p.usage.allocated.CompareAndSwap(traffic, 0) {
 		return
 	}
-	if garbage := runtimeBytes(allObjects) - runtimeBytes(liveObjects); p.Exceeds(garbage, 2) && garbage > runtimeBytes(scannedObjects)/2 {
+	garbage := runtimeBytes(allObjects) - runtimeBytes(liveObjects)
+	if p.Exceeds(garbage, 2) && garbage > max(runtimeBytes(scannedObjects)/2, MinimumReservation) {
 		runtime.GC()
 	}
 }
