@@ -12,7 +12,9 @@ import (
 const tokenForm = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <title>rellab</title>
+<link rel="icon" href="data:,">
 <form>
 <p>` + noToken + `
 <p><label>Token <input name="token" type="password" autofocus></label> <button>Open</button>
@@ -36,6 +38,7 @@ func requireToken(token string, next http.Handler) http.Handler {
 		case slices.ContainsFunc(r.CookiesNamed(name), func(c *http.Cookie) bool { return isToken(c.Value) }):
 		case r.URL.Path == "/":
 			w.Header().Set("Content-Type", "text/html; charset=utf-8")
+			w.Header().Set("Content-Security-Policy", "default-src 'none'; img-src data:; frame-ancestors 'none'")
 			w.WriteHeader(http.StatusForbidden)
 			_, _ = w.Write([]byte(tokenForm)) // It fails only if the browser has gone.
 			return

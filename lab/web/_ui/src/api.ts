@@ -1,4 +1,5 @@
 // The server's requests and answers. The Go types of the same names describe them.
+import { post } from "./transport";
 
 export interface Move { rule: string; node: number }
 export interface Address { text: string; engine?: string; moves?: Move[]; orders?: boolean; step?: number; node?: number }
@@ -27,16 +28,6 @@ interface Endpoints {
   orders: [Address, Orders];
   rows: [Address, Table];
   equivalence: [{ a: string; b: string }, Report];
-}
-
-async function post<Answer>(path: string, body: BodyInit, signal?: AbortSignal): Promise<Answer> {
-  const response = await fetch(`api/${path}`, { method: "POST", body, signal }).catch((cause: unknown) => {
-    throw new Error("The server does not answer. Is rellab lab still running?", { cause });
-  });
-  const answer = await response.json();
-  signal?.throwIfAborted();
-  if (!response.ok) throw new Error((answer as Fault).message);
-  return answer;
 }
 
 let run = crypto.randomUUID();

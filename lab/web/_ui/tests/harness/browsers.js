@@ -1,0 +1,17 @@
+// Starts the installed browsers. Puppeteer drives Chromium by its own protocol, and Firefox by WebDriver BiDi.
+import { existsSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
+import puppeteer from "puppeteer-core";
+
+function installed(...names) {
+  const paths = names.filter(Boolean).flatMap((name) => process.env.PATH.split(delimiter).map((folder) => resolve(folder, name)));
+  return paths.find(existsSync) ?? names.at(-1);
+}
+
+export const browsers = {
+  chromium: () => puppeteer.launch({
+    executablePath: installed(process.env.CHROMIUM, "chromium"),
+    args: ["--disable-gpu", "--disable-quic", "--disable-component-update", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+  }),
+  firefox: () => puppeteer.launch({ browser: "firefox", executablePath: installed(process.env.FIREFOX, "firefox-esr", "firefox") }),
+};
