@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,22 +20,12 @@ const mostFileBytes = 64 << 20
 // notInNames is what would make a name a path, a pattern or an option.
 var notInNames = regexp.MustCompile(`[^\pL\pM\pN._ -]|^\.`)
 
-// file adds the tables of a file that was dropped on the page, and answers with their names.
-func (s *server) file(w http.ResponseWriter, r *http.Request) {
-	name := notInNames.ReplaceAllString(r.URL.Query().Get("name"), "_")
-	if names, err := s.load(r.Context(), name, http.MaxBytesReader(w, r.Body, mostFileBytes)); err != nil {
-		refuse(w, err)
-	} else {
-		reply(w, http.StatusOK, names)
-	}
-}
-
 // load keeps a file's tables in memory. Readers need a path, so the file is in a temporary folder meanwhile.
 func (s *server) load(ctx context.Context, name string, body io.Reader) (_ []string, err error) {
 	if !filepath.IsLocal(name) || dump.IsScript(name) {
 		return nil, fmt.Errorf("%q is no data file", name)
 	}
-	content, err := io.ReadAll(body)
+	content, err := readAtMost(body, mostFileBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -182,7 +182,7 @@ func TestOnlyQueriesRunAndOnlyOnTheData(t *testing.T) {
 
 func TestBadRequests(t *testing.T) {
 	l := newLab(t)
-	l.refused(l.send("POST", "/api/rows", strings.NewReader("{")), "EOF")
+	l.refused(l.send("POST", "/api/rows", strings.NewReader("{")), "unexpected end")
 	for want, at := range map[string]address{
 		"empty":                {},
 		"limit of 256 KiB":     {Text: strings.Repeat(" ", mostRequestBytes)},

@@ -1,3 +1,5 @@
+//go:build !js
+
 package web
 
 import (
@@ -43,7 +45,7 @@ func requireToken(token string, next http.Handler) http.Handler {
 			_, _ = w.Write([]byte(tokenForm)) // It fails only if the browser has gone.
 			return
 		default:
-			reply(w, http.StatusForbidden, fault{Message: noToken})
+			refuse(w, http.StatusForbidden, noToken)
 			return
 		}
 		next.ServeHTTP(w, r)
