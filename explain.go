@@ -16,6 +16,7 @@ import (
 	"github.com/rellab-db/rellab/internal/matview"
 	"github.com/rellab-db/rellab/internal/spelling"
 	rb "github.com/rellab-db/rellab/relbuilder"
+	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
 	"github.com/rellab-db/rellab/sqlfront"
@@ -100,6 +101,9 @@ func (db *DB) Explain(ctx context.Context, relation rb.Rel, options ExplainOptio
 		plan.Arithmetic = explainer.Arithmetic
 	}
 	plan.Root, err = db.buildToShow(ctx, relation)
+	if err == nil && options.Stage == Logical && (options.Format == "algebra" || options.Format == "latex") {
+		plan.Root, err = rewrite.Readable(ctx, plan.Root)
+	}
 	if err == nil {
 		plan.Costs = planning.costs.Hinted(plan.Root)
 		plan.Estimate = stats.EstimatorFunc(plan.Costs.Rows).Rows

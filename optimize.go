@@ -25,8 +25,9 @@ type planning struct {
 	portable bool
 }
 
-func (db *DB) planning(ctx context.Context) planning {
-	s := db.settings.get()
+func (db *DB) planning(ctx context.Context) planning { return db.planningWith(ctx, db.settings.get()) }
+
+func (db *DB) planningWith(ctx context.Context, s settings) planning {
 	model := s.model(ctx, &db.optimizer.statistics)
 	s.applyCostModel(model, db.store)
 	return planning{costs: model, views: db.store.Views.ForOptimizer()}

@@ -32,7 +32,13 @@ type AggregateSpec struct {
 	// Sorted promises that the input is sorted by Keys, in any directions, and asks for the groups
 	// in that order. It needs keys, and no Sets.
 	Sorted bool
+	// Implied is set for a δ that nobody wrote: it is there because relations are sets in the algebra's notation.
+	// It changes only how the plan is shown.
+	Implied bool
 }
+
+// IsDistinct reports whether the aggregation only drops duplicates.
+func (s AggregateSpec) IsDistinct() bool { return len(s.Calls) == 0 && s.Sets == nil && len(s.Keys) > 0 }
 
 // AggregateCall computes one column of an aggregation.
 type AggregateCall struct {
@@ -133,7 +139,7 @@ func (s AggregateSpec) HasEmptyGroup() bool {
 // Map implements Rel.
 func (a *Aggregate) Map(m Mapping) Rel {
 	input := m.input(a.Input)
-	spec := AggregateSpec{Keys: m.columns(a.Keys), Sorted: a.Sorted}
+	spec := AggregateSpec{Keys: m.columns(a.Keys), Sorted: a.Sorted, Implied: a.Implied}
 	for _, call := range a.Calls {
 		spec.Calls = append(spec.Calls, m.call(call))
 	}
@@ -154,7 +160,7 @@ func (a *Aggregate) Describe(names *Names) (op, detail string) {
 	if a.Sorted {
 		op = "Sorted"
 	}
-	if len(a.Calls) == 0 && a.Sets == nil && len(a.Keys) > 0 {
+	if a.IsDistinct() {
 		return op + "Distinct", names.columns(a.Keys)
 	}
 	detail = slice.Join(a.Calls, ", ", func(call AggregateCall) string { return names.as(names.call(call), call.Col) })

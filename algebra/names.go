@@ -113,7 +113,7 @@ func (w *exprWriter) expr(e Expr, least int) {
 	case *Column:
 		w.WriteString(w.names.Column(e))
 	case *Literal:
-		w.WriteString(e.String())
+		w.WriteString(constantText(e.Value))
 	case *Call:
 		if level(e.Fn) < least {
 			w.between("(", e, 0, ")")
@@ -121,6 +121,14 @@ func (w *exprWriter) expr(e Expr, least int) {
 			w.call(e, level(e.Fn))
 		}
 	}
+}
+
+// constantText is a value in SQL, but without the exponent that only tells a double from a decimal.
+func constantText(v vector.Value) string {
+	if v.Type.IsFloat() {
+		return strings.TrimSuffix(v.SQL(), "e0")
+	}
+	return v.SQL()
 }
 
 func (w *exprWriter) call(c *Call, level int) {
@@ -132,7 +140,7 @@ func (w *exprWriter) call(c *Call, level int) {
 	case op == function.OpCast:
 		w.between("CAST(", c.Args[0], 0, " AS "+c.Fn.Target.String()+")")
 	case op == function.OpIn:
-		w.between("", c.Args[0], level+1, " IN ("+slice.Join(c.Fn.Constants, ", ", vector.Value.SQL)+")")
+		w.between("", c.Args[0], level+1, " IN ("+slice.Join(c.Fn.Constants, ", ", constantText)+")")
 	case op == function.OpIsNull || op == function.OpIsNotNull:
 		w.between("", c.Args[0], level+1, " "+c.Fn.Name)
 	case op == function.OpNot:
@@ -143,7 +151,7 @@ func (w *exprWriter) call(c *Call, level int) {
 		w.WriteString(c.Fn.Name + "(")
 		w.list(c.Args, 0, ", ")
 		for _, constant := range c.Fn.Constants {
-			w.WriteString(", " + constant.SQL())
+			w.WriteString(", " + constantText(constant))
 		}
 		w.WriteByte(')')
 	default:

@@ -1,21 +1,29 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
 // Algebra returns a plan in RelaX's notation, with rellab's extensions. Read back, it gives the same rows.
+// It begins with "bags;" unless the algebra's sets give those rows too.
 func Algebra(plan algebra.Rel) (string, error) {
-	assignments, query, err := write(symbols{}, plan)
-	if err != nil {
-		return "", err
+	w, query := writeOnSetsIfSame(symbols{}, plan, View{})
+	if w.err != nil {
+		return "", w.err
 	}
-	return "bags;\n" + strings.Join(append(assignments, query), "\n") + "\n", nil
+	text := strings.Join(append(w.assignments, query), "\n") + "\n"
+	if !w.onSets {
+		text = "bags;\n" + text
+	}
+	return text, nil
 }
 
 // symbols is the notation of π and σ.
@@ -60,13 +68,34 @@ func parenthesized(text string) string {
 	return "(\n" + indented(text) + "\n)"
 }
 
-// operand puts all but a name in parentheses.
-func operand(text string) string {
+// enclosed puts all but a name in parentheses.
+func enclosed(text string) string {
 	if isBare(text) {
 		return text
 	}
 	return parenthesized(text)
 }
+
+// operand is [enclosed] for an input of a binary operator that follows no condition. A unary operator needs no parentheses there.
+func operand(text string) string {
+	if first, _ := utf8.DecodeRuneInString(text); !strings.ContainsRune("πσργτδ", first) {
+		return enclosed(text)
+	}
+	depth := 0
+	for _, token := range tokenOfText.FindAllString(text, -1) {
+		switch {
+		case token == "(":
+			depth++
+		case token == ")":
+			depth--
+		case depth == 0 && (token == "join" || strings.Contains("⨯⨝⟕⟖⟗⋉▷÷∪∩−", token)):
+			return enclosed(text)
+		}
+	}
+	return text
+}
+
+var tokenOfText = regexp.MustCompile("'(?:[^']|'')*'|`(?:[^`]|``)*`|[A-Za-z_][\\w.]*|(?s:.)")
 
 func unary(operator, input string) string {
 	if line := operator + " (" + input + ")"; fits(line) || isBare(input) {
@@ -182,47 +211,47 @@ func (symbols) windowed(window string, partition []string, input string) string 
 	return unary("window "+window, input)
 }
 
-func binary(left, operator, right string) string {
-	if line := operand(left) + " " + operator + " " + operand(right); fits(line) {
+// infixed puts an operator between operands, on one line if they fit.
+func infixed(operator string, operands ...string) string {
+	if line := strings.Join(operands, " "+operator+" "); fits(line) {
 		return line
 	}
-	return operand(left) + "\n" + operator + "\n" + operand(right)
+	return strings.Join(operands, "\n"+operator+"\n")
 }
 
+var (
+	joinSigns = [...]string{"⨝", "⟕", "⟖", "⟗", "⋉", "▷", algebra.MarkJoin: "mark join", algebra.SingleJoin: "single join"}
+	setSigns  = [...]string{"∪", "∩", "−"}
+)
+
 func (symbols) join(kind algebra.JoinKind, on, left, right string) string {
-	sign := [...]string{"⨝", "⟕", "⟖", "⟗", "⋉", "▷", algebra.SingleJoin: "single join"}[kind]
 	if on == "" && kind == algebra.InnerJoin {
-		return binary(left, "⨯", right)
-	} else if on == "" {
-		on = "true"
+		return infixed("⨯", operand(left), operand(right))
 	}
-	return binary(left, sign+" "+on, right)
+	return infixed(joinSigns[kind]+" "+cmp.Or(on, "true"), operand(left), enclosed(right))
 }
 
 func (s symbols) joinAsOf(kind algebra.JoinKind, time, on, left, right string) string {
 	return s.join(kind, "as of ("+time+") "+on, left, right)
 }
 
-func (symbols) markJoin(mark, test, on, left, right string) string {
-	test = "any(" + test + ")"
-	if test == "any()" {
-		test = "exists"
+func markOf(mark, test string) string {
+	if test == "" {
+		return quoted(mark) + " ← exists"
 	}
-	if on == "" {
-		on = "true"
-	}
-	return binary(left, "mark join "+quoted(mark)+" ← "+test+" "+on, right)
+	return quoted(mark) + " ← any(" + test + ")"
+}
+
+func (s symbols) markJoin(mark, test, on, left, right string) string {
+	return s.join(algebra.MarkJoin, markOf(mark, test)+" "+cmp.Or(on, "true"), left, right)
 }
 
 func (symbols) setOperation(kind algebra.SetKind, operands []string) string {
-	for i, text := range operands {
-		operands[i] = operand(text)
-	}
-	sign := [...]string{"∪", "∩", "−"}[kind]
-	if line := strings.Join(operands, " "+sign+" "); fits(line) {
-		return line
-	}
-	return strings.Join(operands, "\n"+sign+"\n")
+	return infixed(setSigns[kind], slice.Map(operands, operand)...)
+}
+
+func (symbols) divide(dividend, divisor string) string {
+	return infixed("÷", operand(dividend), operand(divisor))
 }
 
 func (symbols) recursion(name string, all bool, seed, step string) string {

@@ -59,9 +59,9 @@ func (symbols) literal(v vector.Value, typed bool) string {
 	switch {
 	case v.Type == vector.Date:
 		return "date(" + text + ")"
-	case typed && v.Type.IsExact():
+	case typed && v.Type.IsExact(), v.Type == vector.Double && withFewestDigits(v).Type.IsExact():
 		return cast(v.String(), v.Type)
-	case typed:
+	case typed || v.Type == vector.Double && !strings.Contains(text, "e"):
 		return cast(text, v.Type)
 	case v.Type == vector.Boolean:
 		return v.String()

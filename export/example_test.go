@@ -21,7 +21,7 @@ func Example() {
 	fmt.Println(strings.HasPrefix(picture, "<svg"))
 	// Output:
 	// bags;
-	// π title (σ price < 10.00 (book))
+	// π title (σ price < 10 (book))
 	//  <nil>
 	// true
 }

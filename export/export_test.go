@@ -39,7 +39,7 @@ func ExampleAlgebra() {
 	fmt.Print(text, formula)
 	// Output:
 	// bags;
-	// π title (σ price < 10.00 (book ⨝ author_id = a.id (ρ a (author))))
+	// π title (σ price < 10 (book ⨝ author_id = a.id (ρ a (author))))
 	// (\text{book}\;\allowbreak \bowtie_{\text{author\_id}\,=\,\text{a.id}}\;\allowbreak \rho_{\text{a}}\allowbreak (\text{author}))
 }
 

@@ -13,15 +13,16 @@ import (
 // Go returns a program whose function plan builds a plan. It runs that on the data that its arguments name.
 func Go(plan algebra.Rel) (string, error) {
 	n := new(golang)
-	assignments, query, err := write(n, plan)
-	if err != nil {
-		return "", err
+	w := newWalker(n, plan, View{})
+	query := w.query(plan)
+	if w.err != nil {
+		return "", w.err
 	}
 	var more string
 	if n.usesTypes {
 		more = "\n\t" + `"github.com/rellab-db/rellab/vector"`
 	}
-	return fmt.Sprintf(program, more, tabbed(strings.Join(assignments, "")+"return "+query)), nil
+	return fmt.Sprintf(program, more, tabbed(strings.Join(w.assignments, "")+"return "+query)), nil
 }
 
 // tabbed indents each line but the first. The text is laid out as gofmt would, since go/format adds 600 kB to every program.
@@ -206,6 +207,8 @@ func (g *golang) setOperation(kind algebra.SetKind, operands []string) string {
 	}
 	return text
 }
+
+func (g *golang) divide(dividend, divisor string) string { return chain(dividend, "Divide", divisor) }
 
 func (g *golang) recursion(name string, all bool, seed, step string) string {
 	method := "Recursive"

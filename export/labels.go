@@ -1,6 +1,8 @@
 package export
 
 import (
+	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,38 +12,88 @@ import (
 // label is how a column is written. table is empty if its name alone tells it from all others.
 type label struct{ table, name string }
 
-// labels hands out names that are unique in the whole plan, so that no operator can confuse two.
+// labels hands out names that no operator can confuse.
 type labels struct {
-	of map[*algebra.Column]label
-	// uses counts the columns that have or may have each name, and aliases the relations; both in lower case.
-	uses, aliases map[string]int
+	scope
+	of      map[*algebra.Column]label
+	aliasOf map[*algebra.Scan]string
 	// outputs has the names of the columns of each shared plan and recursion.
 	outputs map[any][]string
+	// wanted has the name that a column is given further up, which it may as well have from the start.
+	wanted map[*algebra.Column]string
+}
+
+// scope is a part of a plan in which names are unique. A part whose names cannot be seen from outside has a scope of
+// its own, so both sides of a union can call a table and its columns by their plain names.
+type scope struct {
+	// uses counts the columns that have or may have each name, and aliases the relations; both in lower case.
+	uses, aliases map[string]int
 }
 
 func newLabels(plan algebra.Rel) *labels {
-	l := &labels{of: make(map[*algebra.Column]label), uses: make(map[string]int), aliases: make(map[string]int), outputs: make(map[any][]string)}
-	algebra.Walk(plan, l.count)
+	l := &labels{
+		of: make(map[*algebra.Column]label), aliasOf: make(map[*algebra.Scan]string),
+		outputs: make(map[any][]string), wanted: make(map[*algebra.Column]string),
+	}
+	for _, c := range plan.Props().Output {
+		l.wanted[c] = c.Name
+	}
+	algebra.WalkAll(plan, func(r algebra.Rel) {
+		if p, ok := r.(*algebra.Project); ok {
+			for _, item := range p.Items {
+				if c, ok := item.Expr.(*algebra.Column); ok && l.wanted[c] == "" && !p.Props().Cols.Has(c.ID) {
+					l.wanted[c] = l.nameFor(item.Col)
+				}
+			}
+		}
+	})
 	return l
 }
 
-func (l *labels) count(r algebra.Rel) {
+// enter begins the scope of a relation, unless that reads something from around it. It returns the way back.
+func (w *walker) enter(r algebra.Rel) (leave func()) {
+	outer := w.scope
+	if outer.uses == nil || r.Props().IsClosed() {
+		w.scope = scope{make(map[string]int), make(map[string]int)}
+		w.count(r)
+	}
+	return func() { w.scope = outer }
+}
+
+// count notes the names of the columns that a relation brings into the present scope.
+func (w *walker) count(r algebra.Rel) {
+	visible, hidden := r.Inputs(), []algebra.Rel(nil)
 	switch r := r.(type) {
 	case *algebra.Scan:
 		for _, column := range r.Table.Columns {
-			l.uses[strings.ToLower(column.Name)]++
+			w.uses[strings.ToLower(column.Name)]++
 		}
 	case *algebra.SharedScan:
-		if l.outputs[r.Shared] == nil {
-			l.reserve(r.Shared, r.Shared.Plan.Props().Output)
-			algebra.Walk(r.Shared.Plan, l.count)
-		}
+		w.reserve(r.Shared, r.Shared.Plan.Props().Output)
 	case *algebra.Recursive:
-		l.reserve(r.Table, r.Columns)
+		w.reserve(r.Table, r.Columns)
+	case *algebra.SetOp:
+		visible, hidden = visible[:1], visible[1:]
+		if d, ok := w.view.division(r); ok {
+			dividend, divisor := d.Operands()
+			visible, hidden = []algebra.Rel{dividend}, []algebra.Rel{divisor}
+		}
+	case *algebra.Aggregate:
+		if len(r.Keys) == 0 && r.Props().IsClosed() {
+			return
+		}
+	}
+	for _, input := range visible {
+		w.count(input)
+	}
+	for _, input := range hidden {
+		if !input.Props().IsClosed() {
+			w.count(input)
+		}
 	}
 }
 
-// reserve names the columns of a relation that is read under several aliases.
+// reserve names the columns of a relation that is read under an alias.
 func (l *labels) reserve(relation any, columns []*algebra.Column) {
 	own, names := make(map[string]int), []string{}
 	for _, c := range columns {
@@ -75,6 +127,25 @@ func (l *labels) read(c *algebra.Column, alias, name string) {
 
 // define names a column that an operator computes.
 func (l *labels) define(c *algebra.Column) string {
-	l.of[c] = label{name: unique(l.uses, c.Name)}
+	l.of[c] = label{name: unique(l.uses, l.nameFor(c))}
 	return l.of[c].name
 }
+
+var wordOfName = regexp.MustCompile(`\w+`)
+
+// nameFor returns the best name for a computed column. One that is not part of the result needs no quotes: avg(price) is avg_price.
+func (l *labels) nameFor(c *algebra.Column) string {
+	plain := strings.Join(wordOfName.FindAllString(c.Name, -1), "_")
+	switch {
+	case l.wanted[c] != "":
+		return l.wanted[c]
+	case c.Name == "any" || c.Name == "exists":
+		return "has_match" // The name of a mark is a keyword.
+	case strings.ContainsAny(c.Name, "( ") && isBare(plain):
+		return plain
+	}
+	return c.Name
+}
+
+// labelOf returns the label of a column, or its own name if it has none.
+func (l *labels) labelOf(c *algebra.Column) label { return cmp.Or(l.of[c], label{name: c.Name}) }

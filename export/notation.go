@@ -37,7 +37,14 @@ type notation interface {
 	markJoin(mark, test, on, left, right string) string
 	// setOperation is the operation on bags.
 	setOperation(kind algebra.SetKind, operands []string) string
+	divide(dividend, divisor string) string
 	recursion(name string, all bool, seed, step string) string
+}
+
+// markingNotation is a notation that can point operators out.
+type markingNotation interface {
+	// marking returns the notation that marks each operator that it writes, or the one that marks none.
+	marking(marks bool) notation
 }
 
 // valueNotation writes what operators take as arguments.

@@ -57,17 +57,21 @@ const (
 // box is an operator in a picture. Its tree takes breadth, and it stands over the middle of that.
 type box struct {
 	lines                  []string
+	fill                   string
 	width, height, breadth float64
 	inputs                 []*box
 }
 
-func measure(o *algebra.Outline) *box {
-	b := &box{lines: linesOf(o), breadth: -gap}
+func (v View) measure(o *algebra.Outline) *box {
+	b := &box{lines: linesOf(o), fill: "#f4f7fb", breadth: -gap}
+	if v.Marked[o.Rel] {
+		b.fill = "#ffe98a"
+	}
 	for _, line := range b.lines {
 		b.width = max(b.width, letterWidth*float64(utf8.RuneCountInString(line))+2*padding)
 	}
 	for _, input := range o.Inputs {
-		b.inputs = append(b.inputs, measure(input))
+		b.inputs = append(b.inputs, v.measure(input))
 		b.breadth += b.inputs[len(b.inputs)-1].breadth + gap
 	}
 	b.height, b.breadth = lineHeight*float64(len(b.lines))+padding, max(b.breadth, b.width)
@@ -75,9 +79,12 @@ func measure(o *algebra.Outline) *box {
 }
 
 // SVG returns a picture of a plan, as a tree with its result on top.
-func SVG(plan *algebra.Outline) string {
+func SVG(plan *algebra.Outline) string { return View{}.SVG(plan) }
+
+// SVG is the function [SVG] with the marked operators in yellow.
+func (v View) SVG(plan *algebra.Outline) string {
 	var shapes strings.Builder
-	root := measure(plan)
+	root := v.measure(plan)
 	height := root.draw(&shapes, margin+root.breadth/2, margin) + margin
 	size := func(x float64) string { return strconv.Itoa(int(x + 1)) }
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]s" height="%[2]s" viewBox="0 0 %[1]s %[2]s" `+
@@ -86,7 +93,7 @@ func SVG(plan *algebra.Outline) string {
 
 // draw returns how far down the tree reaches.
 func (b *box) draw(out *strings.Builder, middle, top float64) (bottom float64) {
-	fmt.Fprintf(out, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="6" fill="#f4f7fb" stroke="#52667d"/>`+"\n", middle-b.width/2, top, b.width, b.height)
+	fmt.Fprintf(out, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="6" fill="%s" stroke="#52667d"/>`+"\n", middle-b.width/2, top, b.width, b.height, b.fill)
 	for i, line := range b.lines {
 		weight := map[bool]string{true: "bold", false: "normal"}[i == 0]
 		fmt.Fprintf(out, `<text x="%.1f" y="%.1f" font-weight="%s">%s</text>`+"\n", middle, top+lineHeight*float64(i+1), weight, html.EscapeString(line))

@@ -3,8 +3,10 @@ package export
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -12,8 +14,13 @@ import (
 type walker struct {
 	notation
 	*labels
-	// assignments define the shared plans, each before its first use.
+	view   View
+	result algebra.Rel
+	// onSets is set for a text without "bags;", and projectsResult once the text ends in a projection.
+	onSets, projectsResult bool
+	// assignments define the shared plans, each before its first use. assigned has their names.
 	assignments []string
+	assigned    map[string]int
 	names       map[any]string
 	err         error
 }
@@ -25,40 +32,62 @@ type written struct {
 	columns []*algebra.Column
 }
 
-func write(n notation, plan algebra.Rel) (assignments []string, query string, err error) {
-	w := &walker{notation: n, labels: newLabels(plan), names: make(map[any]string)}
+func newWalker(n notation, plan algebra.Rel, view View) *walker {
+	return &walker{notation: n, labels: newLabels(plan), view: view, assigned: make(map[string]int), names: make(map[any]string)}
+}
+
+// query writes a whole plan, other than the assignments that it needs.
+func (w *walker) query(plan algebra.Rel) string {
+	defer w.enter(plan)()
 	output := plan.Props().Output
 	names := make([]string, len(output))
 	for i, c := range output {
 		names[i] = c.Name
 	}
-	query = w.called(plan, output, names)
+	w.result = w.withoutImpliedDistinct(plan)
+	query := w.called(w.result, output, names)
 	if plan.Props().Streams {
 		query = w.stream(query)
 	}
-	return w.assignments, query, w.err
+	return query
+}
+
+// at makes the notation mark what it writes if an operator is marked. It returns the way back.
+func (w *walker) at(r algebra.Rel) (leave func()) {
+	outer := w.notation
+	if n, ok := outer.(markingNotation); ok {
+		w.notation = n.marking(w.view.Marked[r])
+	}
+	return func() { w.notation = outer }
 }
 
 // called writes a plan with just these columns, under these names.
 func (w *walker) called(plan algebra.Rel, columns []*algebra.Column, names []string) string {
 	values, input := algebra.Exprs(columns), plan
 	if p, ok := plan.(*algebra.Project); ok && slices.Equal(p.Props().Output, columns) {
+		defer w.at(p)()
 		for i, item := range p.Items {
 			values[i] = item.Expr
 		}
 		input = p.Input
 	}
-	r, renames := w.relation(input), input != plan
+	r := w.relation(input)
+	// A projection that only renames is not needed if the columns have had their names from the start.
+	isNeeded := input != plan && (w.view.Marked[plan] || slices.Equal(input.Props().Output, columns)) || len(r.columns) != len(values)
 	items := make([]string, len(values))
 	for i, value := range values {
 		items[i] = w.value(value)
-		if c, ok := value.(*algebra.Column); !ok || w.of[c].name != names[i] {
-			items[i], renames = w.named(items[i], names[i]), true
+		c, ok := value.(*algebra.Column)
+		// A column of the result is named after its expression anyway.
+		if isNamed := ok && w.of[c].name == names[i] || plan == w.result && isArithmetic(value) && items[i] == names[i]; !isNamed {
+			items[i], isNeeded = w.named(items[i], names[i]), true
 		}
+		isNeeded = isNeeded || r.columns[i] != c
 	}
+	w.projectsResult = isNeeded
 	if len(items) == 0 {
 		return w.project([]string{w.named(w.value(algebra.True), unique(w.uses, "present"))}, r.text)
-	} else if !renames && slices.Equal(r.columns, columns) {
+	} else if !isNeeded {
 		return r.text
 	}
 	return w.project(items, r.text)
@@ -75,6 +104,7 @@ func (w *walker) keeping(r written, columns []*algebra.Column) written {
 }
 
 func (w *walker) relation(r algebra.Rel) written {
+	defer w.at(r)()
 	output := r.Props().Output
 	switch r := r.(type) {
 	case *algebra.Scan:
@@ -91,12 +121,15 @@ func (w *walker) relation(r algebra.Rel) written {
 	case *algebra.Aggregate:
 		return w.aggregation(r)
 	case *algebra.Sort:
-		input := w.relation(r.Input)
 		if len(r.Keys) == 0 && !r.Cuts() {
-			return input
+			return w.relation(r.Input)
 		}
+		input := w.relation(w.withoutImpliedDistinct(r.Input))
 		return written{w.sort(w.sortKeys(r.Keys), r.Offset, r.Limit, input.text), input.columns}
 	case *algebra.SetOp:
+		if d, ok := w.view.division(r); ok {
+			return w.division(d)
+		}
 		return w.combination(r)
 	case *algebra.Window:
 		return w.window(r)
@@ -147,6 +180,7 @@ func (w *walker) defineAll(columns []*algebra.Column) []string {
 
 func (w *walker) wholeTable(s *algebra.Scan) written {
 	text, alias := w.table(s.Place), unique(w.aliases, s.Alias)
+	w.aliasOf[s] = alias
 	if alias != s.Table.Name {
 		text = w.alias(alias, text)
 	}
@@ -168,8 +202,10 @@ func (w *walker) aliased(text, alias string, columns []*algebra.Column, names []
 func (w *walker) sharedScan(s *algebra.SharedScan) written {
 	plan, all := s.Shared.Plan, w.outputs[s.Shared]
 	if w.names[s.Shared] == "" {
-		w.names[s.Shared] = unique(w.aliases, "shared_"+s.Shared.Name)
+		w.names[s.Shared] = unique(w.assigned, "shared_"+s.Shared.Name)
+		leave := w.enter(plan)
 		definition := w.called(plan, plan.Props().Output, all)
+		leave()
 		w.assignments = append(w.assignments, w.assign(w.names[s.Shared], definition))
 	}
 	names := make([]string, len(s.Sources))
@@ -200,12 +236,23 @@ func (w *walker) projection(p *algebra.Project) written {
 	if len(p.Items) == 0 {
 		return written{text: input.text}
 	}
-	items := make([]string, len(p.Items))
+	items, sources := make([]string, len(p.Items)), make([]*algebra.Column, len(p.Items))
 	for i, item := range p.Items {
 		items[i] = w.value(item.Expr)
-		if !item.Passes() {
+		source, isColumn := item.Expr.(*algebra.Column)
+		switch {
+		case item.Passes():
+			sources[i] = source
+		case isColumn && p.Input.Props().Cols.Has(source.ID) && !p.Props().Cols.Has(source.ID) && !slices.Contains(sources, source) &&
+			w.of[source].name == w.nameFor(item.Col):
+			// The column has that name already.
+			sources[i], w.of[item.Col] = source, w.of[source]
+		default:
 			items[i] = w.named(items[i], w.define(item.Col))
 		}
+	}
+	if slices.Equal(sources, input.columns) && !slices.Equal(sources, p.Props().Output) && !w.view.Marked[p] {
+		return written{input.text, p.Props().Output}
 	}
 	return written{w.project(items, input.text), p.Props().Output}
 }
@@ -235,19 +282,49 @@ func (w *walker) combination(s *algebra.SetOp) written {
 	operands := make([]string, len(s.Branches))
 	for i, branch := range s.Branches {
 		if i > 0 && len(branch.Columns) > 0 {
+			leave := w.enter(branch.Input)
 			operands[i] = w.keeping(w.relation(branch.Input), branch.Columns).text
+			leave()
 		} else {
 			operands[i] = w.firstOperand(s, branch)
 		}
 	}
-	if !s.All && s.Kind == algebra.Except {
+	needsDistinct := !s.All && !w.onSets
+	if needsDistinct && s.Kind == algebra.Except && !isSetOn(s.Branches[0]) {
 		operands[0] = w.distinct(operands[0])
 	}
 	text := w.setOperation(s.Kind, operands)
-	if !s.All && s.Kind != algebra.Except {
+	if needsDistinct && s.Kind != algebra.Except {
 		text = w.distinct(text)
 	}
 	return exactIf(true, text, s.Columns)
+}
+
+func isSetOn(b algebra.Branch) bool { return b.Input.Props().HasKey(algebra.SetOf(b.Columns...)) }
+
+// division writes ÷, which pairs columns by name.
+func (w *walker) division(d logical.Division) written {
+	dividend, divisor := d.Operands()
+	quotient, columns := d.Definition.Columns, d.Dividend.Columns
+	left := w.relation(dividend)
+	if algebra.SetOf(left.columns...).Len() != len(columns) || !slices.Equal(algebra.SetOf(columns[:len(quotient)]...).Pick(left.columns), columns[:len(quotient)]) {
+		left = w.keeping(left, columns)
+	}
+	names, taken := make([]string, len(columns)), make(map[string]int)
+	for i, c := range columns {
+		names[i] = w.of[c].name
+		taken[strings.ToLower(names[i])]++
+	}
+	if len(taken) < len(columns) {
+		left = w.keeping(left, columns)
+		names = w.defineAll(columns)
+		left.text = w.renameAll(slices.Clone(names), left.text)
+	}
+	for i, c := range quotient {
+		w.of[c] = w.of[columns[i]]
+	}
+	defer w.enter(divisor)()
+	return written{w.divide(left.text, w.called(divisor, d.Divisor.Columns, names[len(quotient):])), quotient}
 }
 
 // firstOperand lets the result go by the labels of the first operand's columns, if no column stands twice.

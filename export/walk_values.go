@@ -3,6 +3,7 @@ package export
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
@@ -20,7 +21,7 @@ func (w *walker) values(exprs []algebra.Expr) []string {
 func (w *walker) value(e algebra.Expr) string {
 	switch e := e.(type) {
 	case *algebra.Column:
-		return w.column(w.of[e])
+		return w.column(w.labelOf(e))
 	case *algebra.Literal:
 		return w.constantValue(e.Value, true)
 	}
@@ -30,15 +31,78 @@ func (w *walker) value(e algebra.Expr) string {
 	}
 	// A number needs no type beside a value that lends it one, or where only its size matters.
 	typed := c.Fn.Op > function.OpIn && !slices.ContainsFunc(c.Args, func(arg algebra.Expr) bool {
-		_, isLiteral := arg.(*algebra.Literal)
-		return !isLiteral && arg.Type() == c.Type()
+		return !isConstant(arg) && arg.Type() == c.Type()
 	}) || c.Fn.Op == function.OpCall && c.Type().IsNumeric() && slices.Contains(c.Fn.Params, c.Type())
+	args, isCompared := c.Args, (c.Fn.Op.IsComparison() || c.Fn.Op == function.OpIn) && !c.Cols().IsEmpty()
+	_, isProgram := w.notation.(*golang)
+	if !isProgram {
+		args = withoutImpliedCasts(c)
+	}
 	return w.call(c, func(arg algebra.Expr) string {
-		if literal, ok := arg.(*algebra.Literal); ok {
-			return w.constantValue(literal.Value, typed)
+		literal, ok := arg.(*algebra.Literal)
+		switch {
+		case !ok:
+			return w.value(args[slices.Index(c.Args, arg)])
+		case !isProgram && (isCompared || literal.Type() == vector.Double && !typed && isArithmetic(c)):
+			return w.constantValue(withFewestDigits(literal.Value), typed)
 		}
-		return w.value(arg)
+		return w.constantValue(literal.Value, typed)
 	})
+}
+
+func isConstant(e algebra.Expr) bool {
+	_, ok := e.(*algebra.Literal)
+	return ok
+}
+
+func isColumn(e algebra.Expr) bool {
+	_, ok := e.(*algebra.Column)
+	return ok
+}
+
+func isArithmetic(e algebra.Expr) bool {
+	_, level := infixOf(e)
+	return level == sumLevel || level == productLevel
+}
+
+// withoutImpliedCasts returns the arguments of a call, without the casts to DOUBLE that the builder puts in again.
+// It does so for an exact number that is compared with a double, or that is part of a division.
+func withoutImpliedCasts(c *algebra.Call) []algebra.Expr {
+	args := slices.Clone(c.Args)
+	if len(args) != 2 {
+		return args
+	}
+	for i := range args {
+		cast, other := algebra.As(args[i], function.OpCast), args[1-i]
+		if cast == nil || cast.Type() != vector.Double || !cast.Args[0].Type().IsExact() || !isColumn(cast.Args[0]) {
+			continue
+		}
+		if other.Type() == vector.Double && c.Fn.Op.IsComparison() && !isConstant(other) || c.Fn.Op == function.OpDivide {
+			args[i] = cast.Args[0]
+		}
+	}
+	return args
+}
+
+// withFewestDigits returns a number as a person would write it where its type does not matter: 10 for 10.00, and for the double 10.
+func withFewestDigits(v vector.Value) vector.Value {
+	const exactInDouble = 15
+	if v.IsNull() || v.Type != vector.Double && v.Type.Kind != vector.KindDecimal {
+		return v
+	}
+	text := v.String()
+	if strings.Contains(text, ".") {
+		text = strings.TrimRight(text, "0")
+	}
+	whole, fraction, _ := strings.Cut(text, ".")
+	if len(text) > exactInDouble || strings.ContainsAny(text, "eIN") || text == "-0" {
+		return v
+	}
+	short, err := vector.Parse(vector.Decimal(len(whole)+len(fraction), len(fraction)), strings.TrimSuffix(text, "."))
+	if err != nil {
+		return v
+	}
+	return short
 }
 
 // constantValue writes a number with its type only if that matters, and is not the one that its digits imply.
@@ -86,10 +150,16 @@ func (w *walker) aggregateCall(c algebra.AggregateCall) string {
 }
 
 func (w *walker) aggregation(a *algebra.Aggregate) written {
-	input, output := w.relation(a.Input), a.Props().Output
-	if len(a.Calls) == 0 && a.Sets == nil && len(a.Keys) > 0 {
-		return written{w.distinct(w.keeping(input, a.Keys).text), output}
+	output := a.Props().Output
+	if a.IsDistinct() {
+		return written{w.distinct(w.keeping(w.relation(a.Input), a.Keys).text), output}
 	}
+	leave := func() {}
+	if len(a.Keys) == 0 && a.Props().IsClosed() {
+		leave = w.enter(a.Input)
+	}
+	input := w.relation(w.withoutImpliedDistinct(a.Input))
+	leave()
 	keys := w.values(algebra.Exprs(a.Keys))
 	var results []string
 	for _, call := range a.Calls {
@@ -102,20 +172,27 @@ func (w *walker) aggregation(a *algebra.Aggregate) written {
 		return exactIf(true, w.group(keys, nil, results, input.text), output)
 	}
 	// The index of a set follows from which keys it lacks.
-	var sets [][]string
 	indexes, grouping := make(map[int64]int), w.value(&algebra.Literal{Value: vector.IntValue(vector.Integer, 0)})
 	for i, set := range a.Sets {
 		var lacking int64
 		for _, key := range a.Keys {
 			lacking = lacking<<1 | vector.Bit(!set.Has(key.ID))
 		}
-		sets, indexes[lacking] = append(sets, w.values(algebra.Exprs(set.Pick(a.Keys)))), i
+		indexes[lacking] = i
 	}
 	if len(keys) > 0 {
 		grouping = w.function("grouping", keys)
 	}
 	results = append(results, w.named(w.choose(grouping, indexes), w.define(a.SetIndex)))
-	return w.keeping(written{text: w.group(nil, sets, results, input.text)}, output)
+	return w.keeping(written{text: w.group(nil, w.groupingSets(a), results, input.text)}, output)
+}
+
+func (w *walker) groupingSets(a *algebra.Aggregate) [][]string {
+	sets := make([][]string, len(a.Sets))
+	for i, set := range a.Sets {
+		sets[i] = w.values(algebra.Exprs(set.Pick(a.Keys)))
+	}
+	return sets
 }
 
 func (w *walker) window(r *algebra.Window) written {

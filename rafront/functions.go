@@ -63,6 +63,12 @@ func changed(args int, takes string, apply func([]rb.Expr) rb.Expr) *ownFunction
 	return own
 }
 
+// DiffersFromSQL reports whether a function or an operator may have other values in RelaX's notation than after "bags;".
+func DiffersFromSQL(name string) bool {
+	own := ownFunctions[name]
+	return name == "||" || own != nil && own.differsFromSQL
+}
+
 func (p *parser) seesOwnCall() bool {
 	own := ownFunctions[strings.ToLower(p.word())]
 	return own != nil && (!own.differsFromSQL || p.hasRelaXValues()) && p.seesCall()

@@ -161,7 +161,7 @@ func (r relation) with(result rb.Rel) relation { return relation{Rel: result, ma
 
 func (p *parser) asSet(r relation) rb.Rel {
 	if r.mayRepeat && !p.bags {
-		return r.Distinct()
+		return r.AsSet()
 	}
 	return r.Rel
 }

@@ -22,6 +22,18 @@ func (r Rel) Extend(items ...Expr) Rel {
 // Distinct is δ: it drops repeated rows.
 func (r Rel) Distinct() Rel { return r.block("Distinct", Block{Distinct: true}) }
 
+// AsSet is Distinct for a notation whose relations are sets. A plan that is shown as it was written has no δ for it.
+func (r Rel) AsSet() Rel {
+	return r.Distinct().then("Distinct", func(_ *binder, _ setting, set *relation) *relation {
+		if a, ok := set.plan.(*algebra.Aggregate); ok {
+			spec := a.AggregateSpec
+			spec.Implied = true
+			set.plan = algebra.NewAggregate(spec, a.Input)
+		}
+		return set
+	})
+}
+
 // Block is all that SQL's SELECT does after FROM and WHERE. Each part is optional.
 //
 // Its parts name the columns of the input, and failing that, the items. As in

@@ -40,7 +40,7 @@ const (
 	Phased Engine = "phases"
 	// Memo is Phased with an exhaustive search, which keeps every plan that the [MemoRules] can reach.
 	Memo Engine = "memo"
-	// Textbook splits selections, pushes them down, makes joins, and pushes projections down.
+	// Textbook splits selections, pushes them down, reorders the leaves, makes joins, and pushes projections down.
 	Textbook Engine = "textbook"
 )
 
@@ -104,7 +104,7 @@ func IsForWholePlans(rule engine.Rule) bool {
 
 // homes returns phases that have every rule. The first that has a rule says how it is applied.
 func (o Optimizer) homes() []*engine.Phase {
-	return slices.Concat(o.own(), []*engine.Phase{searching(memo.Search{}, o.Explore...), exploring}, phases, textbook, []*engine.Phase{byHand()})
+	return slices.Concat(o.own(), []*engine.Phase{searching(memo.Search{}, o.Explore...), exploring}, phases, textbookHomes(), []*engine.Phase{byHand()})
 }
 
 // own returns two phases: the user's rules that run to a fixpoint, and those that would never reach one.

@@ -33,18 +33,6 @@ var phases = []*engine.Phase{
 	orderJoins, inlineLarge, pushLimits, search, shareSubexpressions,
 }
 
-// textbook takes the steps of a course, one law at a time.
-var textbook = []*engine.Phase{
-	phase("split selections", engine.TopDown, law("split-filter")),
-	phase("push selections", engine.TopDown,
-		law("push-filter-into-join"), law("push-filter-into-project"), law("swap-filters"),
-		law("push-filter-into-union"), law("push-filter-into-difference"), law("push-filter-into-intersection")),
-	phase("make joins", engine.BottomUp, law("merge-filter-into-join"), law("merge-filters")),
-	phase("push projections", engine.TopDown,
-		law("merge-projections"), law("remove-projection"),
-		law("push-project-into-filter"), law("push-project-into-join"), law("push-project-into-union")),
-}
-
 // exploring has the rules that an exhaustive search applies until they find nothing new. Where one is named, it is tried once.
 var exploring = phase("explore", engine.Once, append(slices.Clip(joinorder.Laws), aggregates.ExtremeToTopOne)...)
 

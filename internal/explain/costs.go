@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -84,4 +85,29 @@ func (p Plan) wholeCost() *float64 {
 		return nil
 	}
 	return new(finite(p.Costs.OfPlan(p.Root).Total()))
+}
+
+// OperatorCost is what one operator adds to the cost of a plan, and how it runs.
+type OperatorCost struct {
+	Rows float64
+	// Total includes the operator's inputs, and Own does not. Own is negative if the operator saves more work
+	// in its inputs than it adds, as an index lookup or a runtime filter may.
+	Own, Total float64
+	// Method is how the operator runs, if there is a choice. Arithmetic shows how Total comes about.
+	Method, Arithmetic string
+	// Build is the input that a join holds in memory, or its inner input. It is nil for any other operator.
+	Build algebra.Rel
+}
+
+// OperatorCost explains the cost of an operator.
+func (p Plan) OperatorCost(r algebra.Rel) OperatorCost {
+	c := p.costOf(r)
+	explained := OperatorCost{Rows: finite(p.Estimate(r)), Own: c.Cost, Total: c.Cost, Method: p.method(r), Arithmetic: cmp.Or(c.Arithmetic, c.sumOfParts())}
+	for _, input := range r.Inputs() {
+		explained.Own = finite(explained.Own - p.Costs.Of(input).Total())
+	}
+	if j, ok := r.(*algebra.Join); ok {
+		explained.Build = j.Input(j.Build)
+	}
+	return explained
 }

@@ -165,7 +165,7 @@ type node struct {
 type root struct {
 	node
 	WholeCost    *float64        `json:"plan_cost,omitempty"`
-	SubsetTables []subsetTable   `json:"subset_tables,omitempty"`
+	SubsetTables []SubsetTable   `json:"subset_tables,omitempty"`
 	Choices      [][]alternative `json:"choices,omitempty"`
 	Views        []viewOutcome   `json:"views,omitempty"`
 }
@@ -174,7 +174,7 @@ type root struct {
 func (p Plan) JSON() (string, error) {
 	whole := root{node: p.node(algebra.OutlineOf(p.Root)), WholeCost: p.wholeCost()}
 	if p.Search.Subsets {
-		whole.SubsetTables = p.subsetTables()
+		whole.SubsetTables = p.SubsetTables()
 	}
 	if p.Search.Alternatives {
 		whole.Choices = p.choices()

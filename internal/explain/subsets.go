@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -12,27 +13,29 @@ import (
 	"github.com/rellab-db/rellab/rewrite/joinorder"
 )
 
-// subsetTable is System R's table, ready to print.
-type subsetTable struct {
-	Subsets []subset `json:"subsets"`
+// SubsetTable is System R's table, ready to print.
+type SubsetTable struct {
+	Subsets []Subset `json:"subsets"`
 	Omitted int      `json:"omitted,omitempty"`
 }
 
-type subset struct {
+// Subset is a row of a [SubsetTable].
+type Subset struct {
 	Tables []string `json:"tables"`
 	Rows   float64  `json:"est_rows"`
 	// Plans has the best one first.
-	Plans []subsetPlan `json:"plans"`
+	Plans []SubsetPlan `json:"plans"`
 }
 
-type subsetPlan struct {
+// SubsetPlan is a plan for a [Subset], with its cost.
+type SubsetPlan struct {
 	Tree string `json:"tree"`
 	cost.Way
 }
 
-// subsetTables returns the tables of the plan. The optimizer may have ordered the same joins more than once, and the
+// SubsetTables returns the tables of the plan. The optimizer may have ordered the same joins more than once, and the
 // table is then listed once.
-func (p Plan) subsetTables() (tables []subsetTable) {
+func (p Plan) SubsetTables() (tables []SubsetTable) {
 	seen := make(map[string]bool)
 	for _, t := range p.Search.Tables {
 		table := p.subsetTable(t)
@@ -43,10 +46,10 @@ func (p Plan) subsetTables() (tables []subsetTable) {
 	return tables
 }
 
-func (p Plan) subsetTable(t joinorder.Table) subsetTable {
-	table, names := subsetTable{Omitted: t.Omitted}, leafNames(t.Leaves)
+func (p Plan) subsetTable(t joinorder.Table) SubsetTable {
+	table, names := SubsetTable{Omitted: t.Omitted}, leafNames(t.Leaves)
 	for _, s := range t.Subsets {
-		row := subset{Rows: finite(p.Estimate(s.Plans[0]))}
+		row := Subset{Rows: finite(p.Estimate(s.Plans[0]))}
 		for _, leaf := range s.Leaves {
 			row.Tables = append(row.Tables, names[t.Leaves[leaf]])
 		}
@@ -58,7 +61,7 @@ func (p Plan) subsetTable(t joinorder.Table) subsetTable {
 			if ways := p.Costs.Ways(plan); ways != nil {
 				way = ways[0]
 			}
-			row.Plans = append(row.Plans, subsetPlan{joinTree(plan, names, false), way})
+			row.Plans = append(row.Plans, SubsetPlan{joinTree(plan, names, false), way})
 		}
 		table.Subsets = append(table.Subsets, row)
 	}
@@ -123,6 +126,8 @@ var joinSymbols = map[algebra.JoinKind]string{
 	algebra.MarkJoin: "mark-join", algebra.SingleJoin: "single-join",
 }
 
+const buildsLeft = "[builds left]"
+
 // joinSymbol returns the symbol of a join's kind, and says how it runs unless it builds on its right.
 func joinSymbol(j *algebra.Join) string {
 	symbol := joinSymbols[j.Kind]
@@ -135,12 +140,42 @@ func joinSymbol(j *algebra.Join) string {
 		symbol = "×"
 	}
 	if j.Build == algebra.Left {
-		return symbol + "[builds left]"
+		return symbol + buildsLeft
 	}
 	return symbol
 }
 
-func (t subsetTable) String() string {
+// JoinOrder writes the tables of a plan and the operators that combine them, as in "(r ⋈ s) ⋈ t".
+// The build side of an inner join is on its right.
+func JoinOrder(plan algebra.Rel) string {
+	var write func(o *algebra.Outline, isInput bool) string
+	write = func(o *algebra.Outline, isInput bool) string {
+		switch len(o.Inputs) {
+		case 0:
+			return nameOf(o.Rel)
+		case 1:
+			return write(o.Inputs[0], isInput)
+		}
+		sign, parts := o.Op, slice.Map(o.Inputs, func(input *algebra.Outline) string { return write(input, true) })
+		switch r := o.Rel.(type) {
+		case *algebra.Join:
+			sign = joinSymbol(r)
+			if r.Kind == algebra.InnerJoin && r.Build == algebra.Left {
+				sign = strings.TrimSuffix(sign, buildsLeft)
+				slices.Reverse(parts)
+			}
+		case *algebra.SetOp:
+			sign = [...]string{"∪", "∩", "−"}[r.Kind]
+		}
+		if isInput {
+			return "(" + strings.Join(parts, " "+sign+" ") + ")"
+		}
+		return strings.Join(parts, " "+sign+" ")
+	}
+	return write(algebra.OutlineOf(plan), false)
+}
+
+func (t SubsetTable) String() string {
 	rows := [][]string{{"Pass", "Subset", "Rows", "Best plan", "Cost"}}
 	for _, s := range t.Subsets {
 		for i, plan := range s.Plans {
@@ -173,9 +208,9 @@ func aligned(rows [][]string) string {
 }
 
 func (p Plan) subsetsText() string {
-	tables := p.subsetTables()
+	tables := p.SubsetTables()
 	if len(tables) == 0 {
 		return "\nThere is no table of subsets: the query has no joins to order, or hints or settings have fixed their order.\n"
 	}
-	return "\n" + slice.Join(tables, "\n", subsetTable.String)
+	return "\n" + slice.Join(tables, "\n", SubsetTable.String)
 }

@@ -181,7 +181,7 @@ func (m *match) combined(t *law.Term, isExposed bool) operand {
 		operands = slices.Insert(operands, i, operand{Rel: Empty(m.context.IDs.AllLike(first))})
 	}
 	all := true
-	if a, ok := operands[0].Rel.(*Aggregate); ok && t.Set == Except && isDistinct(a) && len(a.Keys) == len(first) {
+	if a, ok := operands[0].Rel.(*Aggregate); ok && t.Set == Except && a.IsDistinct() && len(a.Keys) == len(first) {
 		operands[0].Rel, all = a.Input, false
 	}
 	return operand{Rel: setOperation(t.Set, all, m.setColumns(first, isExposed), operands)}

@@ -6,6 +6,7 @@ import (
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/law"
+	"github.com/rellab-db/rellab/internal/logical"
 )
 
 // equation is an equation with what can be known of it before any plan is seen.
@@ -155,7 +156,7 @@ func (e *equation) fits(t *law.Term, r Rel, strict bool) bool {
 	case law.Empty:
 		return IsEmpty(r)
 	case law.Divide:
-		return mayBeDivision(r)
+		return logical.MayBeDivision(r)
 	default:
 	}
 	if t != e.Left && t.Op != law.Project {
@@ -170,7 +171,7 @@ func (e *equation) fits(t *law.Term, r Rel, strict bool) bool {
 	case *SetOp:
 		return e.fitsSetOp(t, r, strict)
 	case *Aggregate:
-		if t.Op == law.Distinct && !isDistinct(r) || r.Sets != nil && len(t.Params) != 3 {
+		if t.Op == law.Distinct && !r.IsDistinct() || r.Sets != nil && len(t.Params) != 3 {
 			return false
 		}
 	case *Sort:
@@ -223,8 +224,6 @@ func (e *equation) isSelective(t *law.Term) bool {
 	}
 	return t.Op != law.SetOp || t.Set != Union
 }
-
-func isDistinct(a *Aggregate) bool { return len(a.Calls) == 0 && a.Sets == nil && len(a.Keys) > 0 }
 
 // belowReordering looks through projections that only put the columns in another order.
 func belowReordering(r Rel) Rel {

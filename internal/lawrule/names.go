@@ -75,7 +75,7 @@ func nameOfOperator(r Rel) string {
 		}
 		return strings.ToLower(r.Kind.String()) + " join"
 	case *Aggregate:
-		if isDistinct(r) {
+		if r.IsDistinct() {
 			return "DISTINCT"
 		}
 		return "aggregation"

@@ -5,6 +5,7 @@ import (
 
 	. "github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/law"
+	"github.com/rellab-db/rellab/internal/logical"
 )
 
 // relation matches the operators of a pattern, and binds its relations and lists. The predicates wait until all those are known.
@@ -63,19 +64,13 @@ func (m *match) bindRelation(v *law.Variable, o operand) bool {
 		b.isBound, b.operand = true, o
 		return true
 	}
-	if areCopies(b.Rel, o.Rel) {
+	if logical.AreCopies(b.Rel, o.Rel) {
 		m.unite(b.Props().Output, o.Props().Output)
 		if m.classes.of(b.cols()).Equal(m.classes.of(o.cols())) {
 			return true
 		}
 	}
 	return m.stops(func() string { return m.notTheSame(v, b.Rel, o.Rel) })
-}
-
-// areCopies reports whether two plans differ only in the ids of their columns.
-func areCopies(a, b Rel) bool {
-	x, y := a.Props(), b.Props()
-	return x.Depth == y.Depth && len(x.Output) == len(y.Output) && x.Outer.IsEmpty() && y.Outer.IsEmpty() && Identical(Copy(a, new(IDs)), Copy(b, new(IDs)))
 }
 
 // bindParameter binds a list, a mark or a limit, which is at some position between an operator's brackets.

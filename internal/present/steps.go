@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab"
-	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/export"
 )
 
@@ -23,33 +22,31 @@ func Steps(screen Screen, steps []rellab.Step) error {
 	if err := stepsAsText(&text, steps); err != nil {
 		return err
 	}
-	if err := stepsTable.Execute(&markup, steps); err != nil {
+	if err := stepsTable.Execute(&markup, shownDerivation(steps)); err != nil {
 		return err
 	}
 	return screen.Show(Block{Text: text.String(), HTML: markup.String()})
 }
 
 // Notebooks strip style sheets and inline pictures from saved output, so the table has neither.
-var stepsTable = template.Must(template.New("table").Funcs(template.FuncMap{"tree": algebra.Format, "lines": lines}).Parse(
-	`{{define "plan"}}<pre style="text-align:left">{{tree .}}</pre>{{end}}<table>
-{{$last := index . 0}}{{range $i, $step := .}}{{$last = .}}<tr><td colspan="3" style="text-align:left">
-{{- if $i}}<b>{{$i}}. {{.Rule.Name}}</b>, cost {{printf "%.0f" .Cost}}{{range lines .Rule.Law}}<br>{{.}}{{end}}</td></tr>
-<tr><td>{{template "plan" .Before}}</td><td>⇒</td><td>{{template "plan" .After}}
-{{- else}}<b>As written</b>, cost {{printf "%.0f" .Cost}}{{template "plan" .Plan}}{{end}}</td></tr>
-{{end}}<tr><td colspan="3" style="text-align:left"><b>Result</b>{{template "plan" $last.Plan}}</td></tr></table>`))
+var stepsTable = template.Must(template.New("table").Funcs(template.FuncMap{"lines": lines}).Parse(
+	`{{define "plan"}}<pre style="text-align:left">{{range .Lines}}{{.Branches}}{{if .IsMarked}}<b><u>{{.Operator}}</u></b>{{else}}{{.Operator}}{{end}}
+{{end}}</pre>{{end}}<table>
+<tr><td colspan="3" style="text-align:left"><b>As written</b>, cost {{printf "%.0f" .Cost}}{{template "plan" .Written}}</td></tr>
+{{range .Steps}}<tr><td colspan="3" style="text-align:left"><b>{{.Number}}. {{.Rule.Name}}</b>, cost {{printf "%.0f" .Cost}}{{range lines .Rule.Law}}<br>{{.}}{{end}}</td></tr>
+<tr><td>{{template "plan" .Before}}</td><td>⇒</td><td>{{template "plan" .After}}</td></tr>
+{{end}}<tr><td colspan="3" style="text-align:left"><b>Result</b>{{template "plan" .Result}}</td></tr></table>`))
 
 func lines(text string) []string { return strings.Split(text, "\n") }
 
 func stepsAsText(out io.Writer, steps []rellab.Step) error {
-	indented := func(r algebra.Rel) string {
-		return "    " + strings.ReplaceAll(strings.TrimSpace(algebra.Format(r)), "\n", "\n    ")
+	d := shownDerivation(steps)
+	text := []string{fmt.Sprintf("As written, cost %.0f\n%s", d.Cost, d.Written)}
+	for i, step := range d.Steps {
+		text = append(text, fmt.Sprintf("%d. %s, cost %.0f → %.0f\n  %s\n%s  becomes\n%s",
+			step.Number, step.Rule.Name, steps[i].Cost, step.Cost, strings.ReplaceAll(step.Rule.Law, "\n", "\n  "), step.Before, step.After))
 	}
-	text := []string{fmt.Sprintf("As written, cost %.0f\n%s", steps[0].Cost, indented(steps[0].Plan))}
-	for i, step := range steps[1:] {
-		text = append(text, fmt.Sprintf("%d. %s, cost %.0f → %.0f\n  %s\n%s\n  becomes\n%s",
-			i+1, step.Rule.Name, steps[i].Cost, step.Cost, strings.ReplaceAll(step.Rule.Law, "\n", "\n  "), indented(step.Before), indented(step.After)))
-	}
-	_, err := fmt.Fprintf(out, "%s\n\nResult\n%s\n", strings.Join(text, "\n\n"), indented(steps[len(steps)-1].Plan))
+	_, err := fmt.Fprintf(out, "%s\nResult\n%s", strings.Join(text, "\n"), d.Result)
 	return err
 }
 
@@ -72,27 +69,28 @@ func stepsAsJSON(out io.Writer, steps []rellab.Step) error {
 	return encoder.Encode(list)
 }
 
+// stepsAsLaTeX writes each plan below the law that has led to it, and underlines what that has changed.
 func stepsAsLaTeX(out io.Writer, steps []rellab.Step) error {
-	var lines []string
+	var rows []string
 	for i, step := range steps {
-		formula, err := export.LaTeX(step.Plan)
+		sign, reason, view := "", fmt.Sprintf(`\textit{As written, cost %.0f}`, step.Cost), export.View{}
+		if i > 0 {
+			_, view.Marked = export.Changes(steps[i-1].Plan, step.Plan)
+			sign, reason = "=", fmt.Sprintf(`\textit{%d. %s, cost %.0f:} {\small %s}`, i, export.LaTeXText(step.Rule.Name), step.Cost, export.LaTeXLaw(step.Rule.Law))
+		}
+		formula, err := view.LaTeX(step.Plan)
 		if err != nil {
 			return err
 		}
-		sign, reason := "=", step.Rule.Name
-		if i == 0 {
-			sign, reason = "", "as written"
-		}
-		lines = append(lines, fmt.Sprintf(`%s{} & \parbox[t]{0.92\linewidth}{\raggedright\textit{%s, cost %.0f}\newline $%s$}`,
-			sign, export.LaTeXText(reason), step.Cost, strings.TrimSpace(formula)))
+		rows = append(rows, fmt.Sprintf(`%s{} & \parbox[t]{0.92\linewidth}{\raggedright%s\par\smallskip $%s$}`, sign, reason, strings.TrimSpace(formula)))
 	}
-	_, err := fmt.Fprintf(out, "\\begin{align*}\n%s\n\\end{align*}\n", strings.Join(lines, " \\displaybreak[0]\\\\[1ex]\n"))
+	_, err := fmt.Fprintf(out, "\\begin{align*}\n%s\n\\end{align*}\n", strings.Join(rows, " \\displaybreak[0]\\\\[1ex]\n"))
 	return err
 }
 
 var stepsPage = template.Must(template.New("steps").Funcs(template.FuncMap{
 	// The picture has escaped every name and value in it.
-	"picture": func(r algebra.Rel) template.HTML { return template.HTML(export.SVG(algebra.OutlineOf(r))) },
+	"picture": func(t tree) template.HTML { return template.HTML(t.view.SVG(t.outline)) },
 }).Parse(`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -103,13 +101,16 @@ div { display: flex; align-items: center; gap: 2rem; overflow-x: auto; }
 svg { flex: none; }
 p { white-space: pre-wrap; }
 </style>
-{{range $i, $step := .}}{{if $i}}<h2>{{$i}}. {{.Rule.Name}}</h2>
+<h1>Derivation</h1>
+<div>{{picture .Written}}</div>
+<p>The plan costs {{printf "%.0f" .Cost}}.</p>
+{{range .Steps}}<h2>{{.Number}}. {{.Rule.Name}}</h2>
 <p>{{.Rule.Law}}</p>
 <div>{{picture .Before}} ⇒ {{picture .After}}</div>
-{{else}}<h1>Derivation</h1>
-<div>{{picture .Plan}}</div>
-{{end}}<p>The plan costs {{printf "%.0f" .Cost}}.</p>
+<p>The plan costs {{printf "%.0f" .Cost}}.</p>
 {{end}}</html>
 `))
 
-func stepsAsHTML(out io.Writer, steps []rellab.Step) error { return stepsPage.Execute(out, steps) }
+func stepsAsHTML(out io.Writer, steps []rellab.Step) error {
+	return stepsPage.Execute(out, shownDerivation(steps))
+}

@@ -23,6 +23,9 @@ type Phase struct {
 	Optional bool
 	// Then has phases that follow an optional one only if it has changed the plan.
 	Then []*Phase
+	// Composite, if set, may return one operator that stands for several at the root of a tree, or else nil. The phase then
+	// goes on in the inputs of that one, whose Map must put the several together again.
+	Composite func(*Context, algebra.Rel) algebra.Rel
 
 	// byShape has the rules for each shape of operator, and byOp those for each kind of call.
 	byShape atomic.Pointer[[]indexed]

@@ -170,9 +170,13 @@ func (r *run) visitOnce(tree algebra.Rel) algebra.Rel {
 }
 
 func (r *run) visitInputs(tree algebra.Rel, visit func(algebra.Rel) algebra.Rel) algebra.Rel {
-	inputs, copied := tree.Inputs(), false
+	parent := tree
+	if r.phase.Composite != nil {
+		parent = cmp.Or(r.phase.Composite(&r.context, tree), tree)
+	}
+	inputs, copied := parent.Inputs(), false
 	for i, input := range inputs {
-		r.place.path = append(r.place.path, descent{tree, inputs, i})
+		r.place.path = append(r.place.path, descent{parent, inputs, i})
 		result := visit(input)
 		r.place.path = r.place.path[:len(r.place.path)-1]
 		if result != input {
@@ -182,7 +186,10 @@ func (r *run) visitInputs(tree algebra.Rel, visit func(algebra.Rel) algebra.Rel)
 			inputs[i] = result
 		}
 	}
-	return algebra.WithInputs(tree, inputs...)
+	if !copied {
+		return tree
+	}
+	return algebra.WithInputs(parent, inputs...)
 }
 
 // tryEach gives each rule one try, and passes what it makes through finish.

@@ -1,61 +1,113 @@
 package memo
 
 import (
-	"cmp"
+	"slices"
 
 	. "github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/internal/slice"
 )
 
 // list hands out the winner, and then the cheapest of the memo's other trees, to which no physical rule has been applied.
 func (s *search) list() {
-	best, l := s.cheapest(s.root).plan, lister{s, make(map[*group][]Rel)}
+	best, l := s.cheapest(s.root).plan, lister{s, make(map[*group]*ranking)}
 	s.List(s.withBodies(best))
-	for _, plan := range l.list(s.root.current()) {
-		if !Identical(plan, best) {
+	for i := range s.Most {
+		plan := l.nth(s.root, i)
+		if plan == nil {
+			return
+		} else if !Identical(plan, best) {
 			s.List(s.withBodies(plan))
 		}
 	}
 }
 
+// lister ranks the plans of each group only as far as they are asked for. See Huang and Chiang, "Better k-best Parsing".
 type lister struct {
 	*search
-	lists map[*group][]Rel
+	rankings map[*group]*ranking
 }
 
-// list returns the cheapest plans of a group, in order.
-func (l *lister) list(g *group) []Rel {
-	if plans, known := l.lists[g]; known {
-		return plans
-	}
-	l.lists[g] = nil
-	var plans []Rel
-	costs, totals := l.context.Costs, make(map[Rel]float64)
-	for _, e := range g.members {
-		if e.replaced || l.stopped() {
-			continue
-		}
-		l.combine(e, nil, l.Most, func(plan Rel) {
-			if g.admits(plan, 0) {
-				costs.Equate(plan, g.first)
-				plans, totals[plan] = append(plans, plan), costs.OfPlan(plan).Total()
+// ranking is the cheapest plans of a group in order, and the contenders for the next place.
+type ranking struct {
+	plans      []Rel
+	contenders []contender
+	// last is the contender that has just won. Its successors do not contend yet.
+	last *contender
+	// isBusy is set while the next plan is sought, since a group may be its own input.
+	isBusy bool
+}
+
+// contender is an expression over a plan of each input. ranks has the places of those plans in their groups.
+type contender struct {
+	expression *expression
+	ranks      []int
+	plan       Rel
+	cost       float64
+}
+
+// nth returns the plan of a group that has n cheaper ones, or nil if there is none.
+func (l *lister) nth(g *group, n int) Rel {
+	g = g.current()
+	r := l.rankings[g]
+	if r == nil {
+		r = &ranking{isBusy: true}
+		l.rankings[g] = r
+		for _, e := range g.members {
+			if !e.replaced {
+				l.enter(g, e, make([]int, len(e.inputs)))
 			}
-		})
+		}
+		r.isBusy = false
 	}
-	slice.Sort(plans, func(a, b Rel) int { return cmp.Compare(totals[a], totals[b]) })
-	l.lists[g] = plans[:min(len(plans), l.Most)]
-	return l.lists[g]
+	for len(r.plans) <= n {
+		if r.isBusy || !l.rankNext(g, r) {
+			return nil
+		}
+	}
+	return r.plans[n]
 }
 
-// combine yields e over the plans of its inputs after those chosen. The operator over the
-// i-th and k-th plans has i × k plans before it, so it is left out if that is more than room.
-func (l *lister) combine(e *expression, chosen []Rel, room int, yield func(Rel)) {
-	if len(chosen) == len(e.inputs) {
-		yield(WithInputs(e.Rel, chosen...))
-		return
+// rankNext gives the next place to the cheapest contender, and reports whether there was one.
+func (l *lister) rankNext(g *group, r *ranking) bool {
+	r.isBusy = true
+	defer func() { r.isBusy = false }()
+	if r.last != nil {
+		// A rank advances only while those before it are 0, so each combination contends once.
+		for i, rank := range r.last.ranks {
+			ranks := slices.Clone(r.last.ranks)
+			ranks[i]++
+			l.enter(g, r.last.expression, ranks)
+			if rank > 0 {
+				break
+			}
+		}
+		r.last = nil
 	}
-	plans := l.list(e.inputs[len(chosen)])
-	for i, plan := range plans[:min(len(plans), room)] {
-		l.combine(e, append(chosen, plan), room/(i+1), yield)
+	if len(r.contenders) == 0 {
+		return false
 	}
+	best := 0
+	for i := range r.contenders {
+		if r.contenders[i].cost < r.contenders[best].cost {
+			best = i
+		}
+	}
+	r.last = new(r.contenders[best])
+	r.contenders = slices.Delete(r.contenders, best, best+1)
+	if g.admits(r.last.plan, 0) {
+		r.plans = append(r.plans, r.last.plan)
+	}
+	return true
+}
+
+// enter adds a contender, if its inputs have plans of those ranks.
+func (l *lister) enter(g *group, e *expression, ranks []int) {
+	inputs := make([]Rel, len(ranks))
+	for i, rank := range ranks {
+		if inputs[i] = l.nth(e.inputs[i], rank); inputs[i] == nil || l.stopped() {
+			return
+		}
+	}
+	plan, r := WithInputs(e.Rel, inputs...), l.rankings[g]
+	l.context.Costs.Equate(plan, g.first)
+	r.contenders = append(r.contenders, contender{e, ranks, plan, l.context.Costs.OfPlan(plan).Total()})
 }
