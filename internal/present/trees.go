@@ -30,7 +30,7 @@ func shownDerivation(steps []rellab.Step) derivation {
 	d := derivation{Written: treeOf(steps[0].Plan, nil), Result: treeOf(steps[len(steps)-1].Plan, nil), Cost: steps[0].Cost}
 	for i, s := range steps[1:] {
 		gone, come := export.Changes(steps[i].Plan, s.Plan)
-		before, after := narrowed(treeOf(steps[i].Plan, gone), treeOf(s.Plan, come))
+		before, after := narrowed(treeOf(steps[i].Plan, gone), treeOf(s.Plan, come), s.After)
 		d.Steps = append(d.Steps, step{i + 1, s.Rule, s.Cost, before, after})
 	}
 	return d
@@ -47,11 +47,11 @@ func treeOf(plan algebra.Rel, marked map[algebra.Rel]bool) tree {
 	return tree{view.Outline(plan), view}
 }
 
-// narrowed descends in two trees to the smallest parts that have all their marks.
-func narrowed(before, after tree) (_, _ tree) {
+// narrowed descends in two trees to the smallest parts that have all their marks, but not below what the rule has made.
+func narrowed(before, after tree, made algebra.Rel) (_, _ tree) {
 	for {
 		a, b := before.outline, after.outline
-		if before.view.Marked[a.Rel] || after.view.Marked[b.Rel] || a.Op != b.Op || len(a.Inputs) != len(b.Inputs) {
+		if b.Rel == made && after.hasMarks(b) && len(before.view.Marked) == 0 || before.view.Marked[a.Rel] || after.view.Marked[b.Rel] || a.Op != b.Op || len(a.Inputs) != len(b.Inputs) {
 			return before, after
 		}
 		var changed []int

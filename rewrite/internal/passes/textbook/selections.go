@@ -11,6 +11,7 @@ import (
 // where one of the pushing rules could then move a conjunct and leave another behind.
 func Cascading(split engine.Rule, pushing []engine.Rule) engine.Rule {
 	rule := split
+	rule.Law = "σ[p ∧ q ∧ …](R) → …σ[q](σ[p](R))"
 	rule.Match = engine.OnWith(func(c *engine.Context, f *Filter) Rel {
 		if len(f.Where) < 2 || !slices.ContainsFunc(f.Where, func(e Expr) bool { return canMove(c, NewFilter(f.Input, Conjuncts{e}), pushing) }) {
 			return nil
