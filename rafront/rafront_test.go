@@ -29,7 +29,7 @@ func ExampleParse() {
 	// Output:
 	// Distinct R.a
 	// └─ Project R.a
-	//    └─ Filter S.d > 150e0
+	//    └─ Filter S.d > 150
 	//       └─ InnerJoin ON R.b = S.b
 	//          ├─ Scan R [a, b, c]
 	//          └─ Scan S [b, d]

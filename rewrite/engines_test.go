@@ -58,17 +58,18 @@ func TestTextbookDerivation(t *testing.T) {
 		INSERT INTO A VALUES (1,1), (1,2), (NULL,3); INSERT INTO B VALUES (2,1), (3,NULL); INSERT INTO C VALUES (1,2,4,0), (1,2,5,0), (NULL,3,4,0)`)
 	rellab.RegisterFunction(db, native.Func1("f", func(x int64) bool { return x%2 == 0 }))
 	plan, fired := derive(t, db, rewrite.Optimizer{Engine: rewrite.Textbook}, "SELECT A.a1 FROM A, B, C WHERE A.a1 = C.a1 AND B.b1 = C.b1 AND f(c1)")
-	const steps = "split-filter swap-filters push-filter-into-join merge-filter-into-join push-project-into-join remove-projection"
+	const steps = "split-filter push-filter-into-join reorder-leaves merge-filter-into-join push-project-into-join"
 	const want = `Project A.a1
-└─ InnerJoin ON A.a1 = C.a1 AND B.b1 = C.b1
-   ├─ CrossJoin
-   │  ├─ Project A.a1
-   │  │  └─ Scan A [a1, a2]
-   │  └─ Project B.b1
-   │     └─ Scan B [b1, b2]
-   └─ Project C.a1, C.b1
-      └─ Filter f(C.c1)
-         └─ Scan C [a1, b1, c1, c2]
+└─ InnerJoin ON A.a1 = C.a1
+   ├─ Project C.a1
+   │  └─ InnerJoin ON B.b1 = C.b1
+   │     ├─ Project B.b1
+   │     │  └─ Scan B [b1, b2]
+   │     └─ Project C.a1, C.b1
+   │        └─ Filter f(C.c1)
+   │           └─ Scan C [a1, b1, c1, c2]
+   └─ Project A.a1
+      └─ Scan A [a1, a2]
 `
 	if plan != want || strings.Join(slices.Compact(fired), " ") != steps {
 		t.Errorf("after %v:\n%s", fired, plan)

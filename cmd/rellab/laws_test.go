@@ -45,7 +45,7 @@ func TestVerbsTakeLaws(t *testing.T) {
 		{"explain --laws true.laws", "SET disabled_rules = 'one-scan'; " + twoScans, 0, "Intersect"},
 		{"steps --laws true.laws --rules one-scan", twoScans, 0, "1. one-scan"},
 		{"explain --laws true.laws --rules one-scan", twoScans, 0, oneScan},
-		{"steps --laws hiding.laws --rules commute-join", twoScans, 0, oneScan},
+		{"steps --laws hiding.laws --rules commute-join", twoScans, 0, "σ deptno > 10 ∧ name < 'N'"},
 		{"translate --to sqlite --laws true.laws", twoScans, 0, " AND "},
 		{"shell --laws true.laws", "", 0, "one-scan\n    σ[p](R)"},
 		{"query --laws false.laws", padded, exitError, "add --allow-refuted"},

@@ -120,7 +120,7 @@ func TestRefusals(t *testing.T) {
 		{"push-filter-into-join", left + "WHERE 100 / born > 1",
 			"`100 / author.born > 1` can fail, and the law may compute it for rows that it does not see now."},
 		{"push-filter-into-join", left + "WHERE 100 / publish_year > 1 AND random() > 0.5",
-			"`random() > 0.5e0` is volatile, and the law may compute it a different number of times. `100 / book.publish_year > 1` reads book, which the LEFT JOIN pads with NULLs. Filtering first would keep rows of author that the query drops. `100 / book.publish_year > 1` can fail, and the law may compute it for rows that it does not see now."},
+			"`random() > 0.5` is volatile, and the law may compute it a different number of times. `100 / book.publish_year > 1` reads book, which the LEFT JOIN pads with NULLs. Filtering first would keep rows of author that the query drops. `100 / book.publish_year > 1` can fail, and the law may compute it for rows that it does not see now."},
 		{"push-filter-into-join", "SELECT * FROM r JOIN s ON a = c WHERE 6 / d > 1",
 			"`6 / s.d > 1` can fail, and the law may compute it for rows that it does not see now."},
 		{"push-filter-into-join", "SELECT * FROM r WHERE a > 1",

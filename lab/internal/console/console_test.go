@@ -66,7 +66,7 @@ func TestOutput(t *testing.T) {
 		"!plan π title\nbook":    "Scan book",
 		"!explain TABLE depts":   "(~3 rows)",
 		"!estimates TABLE depts": "(~3 rows, 3 actual, q-error 1.0)",
-		"!algebra TABLE depts":   "bags;",
+		"!algebra TABLE emps":    "bags;",
 		"!steps SELECT 1 + 1":    "fold-constants",
 		"!rules commute":         "commute-join\n    R J[p] S",
 		"!check merge-filters":   "merge-filters: ok",

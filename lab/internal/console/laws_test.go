@@ -31,7 +31,7 @@ func TestASessionWithLaws(t *testing.T) {
 		{"!force unpad\n" + count, "n\n1\n"},
 		{mended + count, "unpad: proved\nn\n2\n"},
 		{"SET engine = textbook;\n" + oneScan + "!steps " + twoScans, "1. one-scan"},
-		{"!steps SELECT * FROM book WHERE id > 1 AND price > 1", "split-filter"},
+		{"!steps SELECT * FROM book, depts WHERE id > 1 AND price > 1", "split-filter"},
 		{"!laws", "One is enough.\n    Verdict: proved"},
 		{"!rules your", "== Your rules ==\n\nunpad\n"},
 		{"!check one-scan", "databases; proved"},
