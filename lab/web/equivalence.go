@@ -2,11 +2,16 @@ package web
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/lab/equiv"
+	rb "github.com/rellab-db/rellab/relbuilder"
+	"github.com/rellab-db/rellab/vector"
 )
 
 type pair struct {
@@ -20,6 +25,8 @@ type reportView struct {
 	Tables []*tableView `json:"tables"`
 	// Database is the counter-example.
 	Database []namedTable `json:"database"`
+	// OnlyDuplicates is set if the results there are equal as sets.
+	OnlyDuplicates bool `json:"onlyDuplicates"`
 }
 
 type namedTable struct {
@@ -28,17 +35,33 @@ type namedTable struct {
 }
 
 func (s *server) equivalence(ctx context.Context, queries pair) (view reportView, err error) {
-	view.Report, err = equiv.Check(ctx, s.relation(ctx, "A", queries.A), s.relation(ctx, "B", queries.B), equiv.DefaultTime)
+	relations := [2]rb.Rel{s.relation(ctx, "A", queries.A), s.relation(ctx, "B", queries.B)}
+	view.Report, err = equiv.Check(ctx, relations[0], relations[1], equiv.DefaultTime)
 	if err != nil || view.Verdict != equiv.Refuted {
 		return view, err
 	}
-	for _, result := range view.Results {
-		table := newTableView(result.Fields)
-		table.add(result.Rows)
-		view.Tables = append(view.Tables, table)
+	for i, result := range view.Results {
+		plan, err := relations[i].BuildContext(ctx)
+		if err != nil {
+			return view, err
+		}
+		view.Tables = append(view.Tables, tableOf(result))
+		view.Tables[i].qualify(plan)
 	}
+	a, b := view.Results[0].Rows, view.Results[1].Rows
+	view.OnlyDuplicates = view.Failure == nil && a.Len != b.Len && maps.Equal(distinctRows(a), distinctRows(b))
 	view.Database, err = tablesAfter(ctx, view.Setup)
 	return view, err
+}
+
+func distinctRows(chunk *vector.Chunk) map[string]bool {
+	rows := make(map[string]bool)
+	for i := range chunk.Len {
+		rows[slice.Join(chunk.Columns, ",", func(column *vector.Vector) string {
+			return fmt.Sprintf("%t %q", column.Value(i).IsNull(), column.Value(i).String())
+		})] = true
+	}
+	return rows
 }
 
 // tablesAfter returns the tables that some statements make in an empty DB.

@@ -14,9 +14,9 @@ type answer[T any] struct {
 	value T
 }
 
-// get returns the result for an address, whatever its step and operator.
+// get returns the result for an address, whichever of its plans and operators is shown, and however.
 func (l *latest[T]) get(ctx context.Context, at address, compute func() (T, error)) (T, error) {
-	at.Step, at.Node = 0, 0
+	at.Step, at.Pinned, at.Node, at.Opened = 0, 0, 0, false
 	if kept := l.kept.Load(); kept != nil && reflect.DeepEqual(kept.to, at) {
 		return kept.value, nil
 	}

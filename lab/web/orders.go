@@ -3,76 +3,116 @@ package web
 import (
 	"context"
 	"errors"
-	"strings"
 
+	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/algebra"
-	"github.com/rellab-db/rellab/rewrite"
+	"github.com/rellab-db/rellab/cost"
 )
 
-const mostOrders = 50
+// joinOrders is the orders of one query, and a view of each. Requests share it, so it no longer has the cost model.
+type joinOrders struct {
+	orders []rellab.JoinOrder
+	views  []*planView
+	tables []rellab.SubsetTable
+	unit   string
+}
+
+func (s *server) joinOrders(ctx context.Context, at address) (*joinOrders, error) {
+	return s.ordered.get(ctx, at, func() (*joinOrders, error) {
+		// Deriving refuses a plan that is too large to draw.
+		if _, err := s.derive(ctx, address{Text: at.Text}); err != nil {
+			return nil, err
+		}
+		db, err := s.session(ctx, at)
+		if err != nil {
+			return nil, err
+		}
+		found, err := db.JoinOrders(ctx, s.relation(ctx, queryName, at.Text), rellab.JoinOrderOptions{})
+		if err != nil {
+			return nil, err
+		} else if len(found.Orders) == 0 {
+			return nil, errors.New("the search found no plan")
+		}
+		return describeOrders(found, db.Costs(ctx)), nil
+	})
+}
+
+func describeOrders(found *rellab.JoinOrders, model *cost.Model) *joinOrders {
+	described := &joinOrders{orders: found.Orders, tables: append([]rellab.SubsetTable{}, found.Tables...), unit: "estimated nanoseconds"}
+	held, streamed := "build", "probe"
+	if model.PageIO != nil {
+		held, streamed, described.unit = "inner", "outer", "pages read and written"
+	} else if model.Own != nil {
+		described.unit = "sums over the operators"
+	}
+	// Every operator has a cost, so none is hidden.
+	how := drawing{estimate: func(r algebra.Rel) float64 { return found.CostOf(r).Rows }, opened: true}
+	how.annotate = func(view *operatorView, outline *algebra.Outline) {
+		c := found.CostOf(outline.Rel)
+		view.Cost = &costView{finite(c.Own), finite(c.Total), c.Method, c.Arithmetic}
+		for i, input := range outline.Inputs {
+			if input.Rel == c.Build {
+				view.Inputs[i].Role = held
+			} else if c.Build != nil {
+				view.Inputs[i].Role = streamed
+			}
+		}
+	}
+	for _, order := range found.Orders {
+		view := how.of(order.Plan, order.Cost)
+		view.Abridged = ""
+		described.views = append(described.views, view)
+	}
+	return described
+}
+
+// costView is the cost of one operator, without its inputs and with them. Arithmetic shows how the total comes about.
+type costView struct {
+	Own        float64 `json:"own"`
+	Total      float64 `json:"total"`
+	Method     string  `json:"method"`
+	Arithmetic string  `json:"arithmetic"`
+}
+
+// ordersView is the cheapest orders, and two of them in full.
+type ordersView struct {
+	Orders []orderView `json:"orders"`
+	Shown  rankedPlan  `json:"shown"`
+	Pinned rankedPlan  `json:"pinned"`
+	// Unit says what a cost counts.
+	Unit string `json:"unit"`
+}
 
 type orderView struct {
 	Order string  `json:"order"`
 	Cost  float64 `json:"cost"`
 }
 
-// ordersView is the cheapest plans, and one of them in full.
-type ordersView struct {
-	Orders []orderView `json:"orders"`
-	Step   int         `json:"step"`
-	Plan   *planView   `json:"plan"`
-}
-
-func (s *server) plans(ctx context.Context, at address) ([]rewrite.Plan, error) {
-	return s.ordered.get(ctx, at, func() ([]rewrite.Plan, error) { return s.cheapestPlans(ctx, at) })
-}
-
-func (s *server) cheapestPlans(ctx context.Context, at address) ([]rewrite.Plan, error) {
-	// Deriving refuses a plan that is too large to draw.
-	if _, err := s.derive(ctx, address{Text: at.Text}); err != nil {
-		return nil, err
-	}
-	plans, err := s.db.Plans(ctx, s.relation(ctx, queryName, at.Text), mostOrders)
-	if err == nil && len(plans) == 0 {
-		err = errors.New("the search found no plan")
-	}
-	return plans, err
+type rankedPlan struct {
+	Step int       `json:"step"`
+	Plan *planView `json:"plan"`
 }
 
 func (s *server) orders(ctx context.Context, at address) (view ordersView, err error) {
-	plans, err := s.plans(ctx, at)
+	found, err := s.joinOrders(ctx, at)
 	if err != nil {
 		return view, err
 	}
-	for _, plan := range plans {
-		view.Orders = append(view.Orders, orderView{orderOf(algebra.OutlineOf(plan.Rel), false), finite(plan.Cost.Total())})
+	for _, order := range found.orders {
+		view.Orders = append(view.Orders, orderView{order.Tree, finite(order.Cost)})
 	}
-	view.Step = at.stepAmong(len(plans))
-	view.Plan = s.viewOf(ctx, plans[view.Step].Rel, nil)
+	ranked := func(step int) rankedPlan {
+		step = among(step, len(found.views))
+		return rankedPlan{step, found.views[step]}
+	}
+	view.Shown, view.Pinned, view.Unit = ranked(at.Step), ranked(at.Pinned), found.unit
 	return view, ctx.Err()
 }
 
-// orderOf writes the tables of a plan, and the operators that combine them.
-func orderOf(o *algebra.Outline, nested bool) string {
-	scan, isScan := o.Rel.(*algebra.Scan)
-	switch {
-	case isScan:
-		return scan.Alias
-	case len(o.Inputs) == 0:
-		return o.Op
-	case len(o.Inputs) == 1:
-		return orderOf(o.Inputs[0], nested)
+func (s *server) subsets(ctx context.Context, at address) ([]rellab.SubsetTable, error) {
+	found, err := s.joinOrders(ctx, at)
+	if err != nil {
+		return nil, err
 	}
-	var parts []string
-	for _, input := range o.Inputs {
-		parts = append(parts, orderOf(input, true))
-	}
-	sign := map[string]string{"InnerJoin": "⋈", "CrossJoin": "×"}[o.Op]
-	if sign == "" {
-		sign = o.Op
-	}
-	if nested {
-		return "(" + strings.Join(parts, " "+sign+" ") + ")"
-	}
-	return strings.Join(parts, " "+sign+" ")
+	return found.tables, nil
 }

@@ -2,11 +2,14 @@ package web
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/vector"
+	"github.com/rellab-db/rellab/verify"
 )
 
 const (
@@ -26,6 +29,8 @@ type tableView struct {
 }
 
 type columnView struct {
+	// Table is set if another column has the same name.
+	Table   string `json:"table,omitempty"`
 	Name    string `json:"name"`
 	Type    string `json:"type"`
 	Numeric bool   `json:"numeric"`
@@ -34,9 +39,28 @@ type columnView struct {
 func newTableView(fields []vector.Field) *tableView {
 	table := &tableView{Columns: []columnView{}, Rows: [][]*string{}}
 	for _, field := range fields {
-		table.Columns = append(table.Columns, columnView{field.Name, field.Type.String(), field.Type.IsNumeric()})
+		table.Columns = append(table.Columns, columnView{Name: field.Name, Type: field.Type.String(), Numeric: field.Type.IsNumeric()})
 	}
 	return table
+}
+
+func tableOf(result verify.Result) *tableView {
+	table := newTableView(result.Fields)
+	table.add(result.Rows)
+	return table
+}
+
+// qualify gives the columns that share a name their tables, which it takes from the plan whose rows these are.
+func (t *tableView) qualify(plan algebra.Rel) {
+	output, counts := plan.Props().Output, make(map[string]int)
+	for _, column := range output {
+		counts[strings.ToLower(column.Name)]++
+	}
+	for i, column := range output {
+		if counts[strings.ToLower(column.Name)] > 1 {
+			t.Columns[i].Table = column.Table
+		}
+	}
 }
 
 func (t *tableView) add(chunk *vector.Chunk) {
@@ -67,19 +91,6 @@ func read(rows *rellab.Rows, begun func()) (*tableView, error) {
 func (s *server) rows(ctx context.Context, at address) (*tableView, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	rows, err := s.start(ctx, at)
-	if err != nil {
-		return nil, err
-	}
-	table, err := read(rows, func() { time.AfterFunc(countingTime, cancel) })
-	table.Partial = err != nil && ctx.Err() != nil && table.Count > 0
-	if table.Partial {
-		return table, nil
-	}
-	return table, err
-}
-
-func (s *server) start(ctx context.Context, at address) (*rellab.Rows, error) {
 	plan, err := s.planAt(ctx, at)
 	if err != nil {
 		return nil, err
@@ -88,23 +99,41 @@ func (s *server) start(ctx context.Context, at address) (*rellab.Rows, error) {
 	if err != nil {
 		return nil, err
 	}
+	stage := rellab.Logical
 	if at.Orders { // Such a plan has its methods chosen, and no rule may rewrite it.
-		return s.db.RunPlan(ctx, operator, rellab.Physical)
+		stage = rellab.Physical
 	}
-	return s.db.RunPlan(ctx, operator, rellab.Logical)
+	rows, err := s.db.RunPlan(ctx, operator, stage)
+	if err != nil {
+		return nil, err
+	}
+	table, err := read(rows, func() { time.AfterFunc(countingTime, cancel) })
+	table.qualify(operator)
+	table.Partial = err != nil && ctx.Err() != nil && table.Count > 0
+	if table.Partial {
+		return table, nil
+	}
+	return table, err
 }
 
 func (s *server) planAt(ctx context.Context, at address) (algebra.Rel, error) {
 	if at.Orders {
-		plans, err := s.plans(ctx, at)
+		found, err := s.joinOrders(ctx, at)
 		if err != nil {
 			return nil, err
 		}
-		return plans[at.stepAmong(len(plans))].Rel, nil
+		return found.orders[among(at.Step, len(found.orders))].Plan, nil
 	}
 	steps, err := s.steps(ctx, at)
 	if err != nil {
 		return nil, err
 	}
-	return steps[at.stepAmong(len(steps))].Plan, nil
+	return steps[among(at.Step, len(steps))].Plan, nil
+}
+
+func clipped(text string) string {
+	if short := fmt.Sprintf("%.500s", text); len(short) < len(text) {
+		return short + "…"
+	}
+	return text
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/internal/position"
-	"github.com/rellab-db/rellab/rewrite"
+	"github.com/rellab-db/rellab/verify/laws"
 )
 
 // The limits of one request.
@@ -25,7 +25,8 @@ type server struct {
 	db        *rellab.DB
 	example   string
 	optimized latest[[]rellab.Step]
-	ordered   latest[[]rewrite.Plan]
+	ordered   latest[*joinOrders]
+	checked   latest[[]*laws.Law]
 }
 
 // endpoints returns what the page can ask, by name.
@@ -33,12 +34,19 @@ func (s *server) endpoints() map[string]handler {
 	return map[string]handler{
 		"schema":      endpoint(s.schema),
 		"check":       endpoint(s.check),
+		"plans":       endpoint(s.plans),
+		"duplicates":  endpoint(s.duplicates),
+		"steps":       endpoint(s.stepList),
 		"derivation":  endpoint(s.derivation),
 		"latex":       endpoint(s.latex),
 		"rules":       endpoint(s.rules),
 		"orders":      endpoint(s.orders),
+		"subsets":     endpoint(s.subsets),
 		"rows":        endpoint(s.rows),
 		"equivalence": endpoint(s.equivalence),
+		"checkLaws":   endpoint(checkLaws),
+		"laws":        endpoint(s.laws),
+		"catalogue":   endpoint(builtInLaws),
 	}
 }
 

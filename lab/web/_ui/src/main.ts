@@ -1,68 +1,80 @@
 // Ties the editors, the link and the keyboard to the views.
 import { latest, renew, upload } from "./api";
-import { button, byId, html, report, roving } from "./dom";
-import { insert, newEditor, operators, setText } from "./editor";
-import { hideRows } from "./rows";
+import { button, byId, isPhone } from "./dom";
+import { Desk } from "./editor/desk";
+import { holesIn } from "./editor/tokens";
+import { listenToKeys } from "./keys";
+import { setUpLayout, showPanel } from "./layout";
+import { copy, notify, report } from "./messages";
+import { reference } from "./reference";
 import { pathOf, showSchema } from "./schema";
-import { dropToken, readLink, writeLink, type State } from "./state";
+import { shelfOffer, shelve } from "./shelf";
+import { stage } from "./stage";
+import { dropToken, firstPlaces, pushLink, replaceLink, stateOf, type State } from "./state";
 import { views } from "./views";
+import { hint, type View } from "./views/view";
 
 dropToken();
-let state = readLink();
-const nextSignal = latest(), panel = byId("view");
-const editor = newEditor(byId("editor"), "A query", () => run());
-const other = newEditor(byId("other"), "A second query", () => run());
-let lastEditor = editor;
-for (const each of [editor, other]) each.contentDOM.addEventListener("focus", () => (lastEditor = each));
-const write = (text: string) => insert(state.view === "equivalence" ? lastEditor : editor, text);
-const notify = (text: string) => (byId("notice").textContent = text);
+let state = stateOf(location.hash);
+const desk = new Desk(() => run());
+const nextSignal = latest();
 
-/** Takes up what the editors hold. Steps belong to one text, so a new text starts over. */
+/** Takes up what the editors hold, and derives it anew. */
 function run(change: Partial<State> = {}) {
-  const text = editor.state.doc.toString();
   renew();
-  void update({ text, other: other.state.doc.toString(), ...(text !== state.text && { step: 1, order: 0, moves: [] }), ...change });
+  update({ ...desk.take(), ...change });
 }
 
-async function update(change: Partial<State>) {
-  state = { ...state, ...change };
-  const signal = nextSignal(), view = views.find((each) => each.id === state.view) ?? views[0];
-  writeLink(state);
-  tabs.forEach((tab, i) => {
-    tab.ariaSelected = String(views[i] === view);
-    tab.tabIndex = views[i] === view ? 0 : -1;
-  });
-  byId("other").hidden = view.id !== "equivalence";
-  notify("");
-  panel.ariaBusy = "true";
+/** Goes to a new state, as the next entry of the history. Steps belong to one query, so a new query starts over. */
+function update(change: Partial<State>) {
+  const isNewQuery = change.text !== undefined && change.text !== state.text;
+  const losesMoves = isNewQuery && state.moves.length > 0;
+  if (losesMoves) shelve(state);
+  state = { ...state, ...(isNewQuery && firstPlaces), ...change };
+  desk.put(change);
+  pushLink(state);
+  void draw();
+  if (losesMoves && state.view !== "hand") notify(shelfOffer(state, update));
+}
+
+function followLink() {
+  state = stateOf(location.hash);
+  desk.put(state, { drafts: true });
+  state.text = state.text.replace(/\r\n?/g, "\n"); // As the editor has it, so that running it again is no new query.
+  void draw();
+}
+
+async function contentOf(view: View, signal: AbortSignal) {
+  const [hole] = view.editors.flatMap((field) => holesIn(state[field]));
+  if (hole) return [hint(`Fill in ${hole.text} first: click it and type, or click a name under Tables. Tab goes to the next place.`)];
+  if (view.editors.includes("text") && !state.text.trim()) return [hint("Write a query, or try an example under Notation.")];
+  return view.draw(state, update, signal);
+}
+
+async function draw() {
+  const signal = nextSignal();
+  const view = views.find((each) => each.id === state.view) ?? views[0];
+  tabs.forEach((tab, i) => (tab.ariaSelected = String(views[i] === view)));
+  document.title = `${view.title} · rellab`;
+  desk.show(view.editors);
+  notify();
+  byId("view").ariaBusy = "true";
   try {
-    show(state.text.trim() ? await view.draw(state, update, signal) : [html("p", { class: "hint" }, "Write a query, or drop a file.")]);
+    const content = await contentOf(view, signal);
+    signal.throwIfAborted();
     report();
+    stage(content);
   } catch (error) {
     if (signal.aborted) return;
-    show(view.id === "hand" && state.moves.length ? [html("p", {}, button({}, () => update({ moves: [] }), "Start over"))] : []);
     report(error);
+    stage([]);
   }
-  panel.ariaBusy = "false";
+  byId("view").ariaBusy = "false";
 }
 
-/** Replaces the view, picks the operator on top of its last plan, and keeps the keyboard's place. */
-function show(content: Node[]) {
-  const focused = panel.contains(document.activeElement) ? (document.activeElement as HTMLElement) : null;
-  const scrolled = panel.querySelector(".costs")?.scrollTop ?? 0;
-  hideRows();
-  panel.replaceChildren(...content);
-  const top = [...panel.querySelectorAll<SVGElement>("[data-key=node-0]")].at(-1);
-  top?.dispatchEvent(new MouseEvent("click"));
-  panel.querySelector(".costs")?.scrollTo(0, scrolled);
-  panel.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
-  for (const picture of panel.querySelectorAll(".picture")) {
-    (picture.querySelector(".changed") ?? picture.querySelector(".operator"))?.scrollIntoView({ block: "nearest", inline: "center" });
-  }
-  if (focused) {
-    const same = `[data-key="${focused.dataset.key}"]:not(:disabled, [tabindex="-1"])`;
-    (panel.querySelector<HTMLElement>(same) ?? panel.querySelector<HTMLElement>(".costs :enabled[aria-current=true]") ?? top)?.focus({ preventScroll: true });
-  }
+function openExample(text: string) {
+  update({ text, view: "plan" });
+  if (isPhone()) showPanel("notation", false);
 }
 
 /** A query's file goes into the editor, and any other becomes a table. */
@@ -70,7 +82,7 @@ async function open(files: File[]) {
   try {
     const added: string[] = [];
     for (const file of files) {
-      if (/\.(sql|ra)$/i.test(file.name)) setText(editor, await file.text());
+      if (/\.(sql|ra)$/i.test(file.name)) desk.put({ text: await file.text() });
       else added.push(...((await upload(file)) ?? []));
     }
     run();
@@ -81,23 +93,19 @@ async function open(files: File[]) {
   await showSchema(write).catch(report);
 }
 
-function followLink() {
-  state = readLink();
-  setText(editor, state.text);
-  setText(other, state.other);
-  void update({ text: editor.state.doc.toString() });
-}
+const write = (name: string, kind: "table" | "column") => desk.insert(name, kind);
 
-const tabs = roving(views.map(({ id, title }, i) =>
-  button({ role: "tab", "aria-controls": "view", title: `Alt ${i + 1}` }, () => run({ view: id }), title)), (tab) => tab.click());
+const tabs = views.map(({ id, title }, i) =>
+  button({ "role": "tab", "aria-controls": "view", "aria-keyshortcuts": `Alt+${i + 1}`, "title": `Alt ${i + 1}` }, () => run({ view: id }), title));
 byId("tabs").append(...tabs);
-byId("palette").append(...roving(operators.map(([sign, title]) => button({ title, "aria-label": title }, () => write(`${sign} `), sign))));
+byId("reference").append(...reference(openExample));
 byId("run").onclick = () => run();
-byId("enlarge").onclick = () => (byId("enlarge").ariaPressed = String(document.body.classList.toggle("enlarged")));
 byId("link").onclick = () => {
   run();
-  navigator.clipboard.writeText(location.href).then(() => notify("The link is copied"), () => notify("The link is in the address bar"));
+  void copy("The link", location.href);
 };
+setUpLayout();
+listenToKeys(run);
 
 const chooser = byId("file") as HTMLInputElement;
 byId("choose").onclick = () => chooser.click();
@@ -109,21 +117,7 @@ document.ondrop = (event) => {
   void open([...event.dataTransfer.files]);
 };
 
-document.onkeydown = (event) => {
-  const tab = event.altKey && !event.ctrlKey && tabs[Number(event.code.match(/^Digit(\d)$/)?.[1]) - 1];
-  if (event.defaultPrevented) return;
-  if (tab) {
-    event.preventDefault();
-    tab.focus();
-    tab.click();
-  } else if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
-    run();
-  } else if (!event.altKey && !event.ctrlKey && !event.metaKey && !(event.target as Element).closest(".cm-editor, select, #rows")) {
-    [...document.querySelectorAll("button")].find((each) => each.getAttribute("aria-keyshortcuts") === event.key)?.click();
-  }
-};
-
-window.onhashchange = followLink;
+window.onpopstate = followLink;
 showSchema(write).then(({ example, columns }) => {
-  if (!state.text) writeLink({ ...state, text: example || (columns?.length ? `SELECT * FROM ${pathOf(columns[0])}` : "") });
+  if (!state.text) replaceLink({ ...state, text: example || (columns?.length ? `SELECT * FROM ${pathOf(columns[0])}` : "") });
 }, (error: Error) => byId("schema").replaceChildren(error.message)).then(followLink);

@@ -1,32 +1,87 @@
 // All that the page shows follows from this state, which the link holds.
-import type { Move } from "./api";
+import type { CostModel, Engine, Move } from "./api";
 
-export interface State { text: string; other: string; view: string; engine: string; step: number; order: number; moves: Move[] }
+/** The fields that are written in editors. */
+export type TextField = "text" | "other" | "laws";
+
+export interface State extends Record<TextField, string> {
+  view: string;
+  engine: Engine;
+  costModel: CostModel;
+  /** Whether plans show the definition of ÷, and each δ that sets imply. */
+  opened: boolean;
+  /** The step of the optimizer's derivation. */
+  step: number;
+  /** The rules applied by hand. Those after the first `done` are undone, and can be redone. */
+  moves: Move[];
+  done: number;
+  /** The join order that is shown, and the one beside it. */
+  order: number;
+  pinned: number;
+  /** Whether System R's table is shown in place of the join orders. */
+  subsets: boolean;
+}
 
 /** Changes the state, and draws the page again. */
 export type Update = (change: Partial<State>) => void;
 
-/** Takes the token out of the address, and so out of every link. The server has put it in a cookie. */
-export const dropToken = () => history.replaceState(null, "", location.pathname + location.hash);
+/** The places among one query's plans. A new query starts from these. */
+export const firstPlaces = { step: 1, moves: [], done: 0, order: 1, pinned: 0 } satisfies Partial<State>;
 
-export function readLink(): State {
-  const link = new URLSearchParams(location.hash.slice(1));
-  const whole = (text: string | null, otherwise = 0) => (/^\d{1,9}$/.test(text ?? "") ? Number(text) : otherwise);
+export function stateOf(fragment: string): State {
+  const link = new URLSearchParams(fragment.replace(/^#/, ""));
+  const whole = (text: string | null, otherwise: number) => (/^\d{1,9}$/.test(text ?? "") ? Number(text) : otherwise);
+  const oneOf = <Value extends string>(name: string, values: Value[]) => values.find((value) => value === link.get(name)) ?? values[0];
+  const moves = link.getAll("move").map((move) => move.split(".")).map(([rule, node]) => ({ rule, node: whole(node, 0) }));
   return {
     text: link.get("q") ?? "",
     other: link.get("b") ?? "",
-    view: link.get("view") ?? "derivation",
-    engine: link.get("engine") === "phases" ? "phases" : "textbook",
-    step: whole(link.get("step"), 1),
-    order: whole(link.get("order")),
-    moves: link.getAll("move").map((move) => move.split(".")).map(([rule, node]) => ({ rule, node: whole(node) })),
+    laws: link.get("laws") ?? "",
+    view: link.get("view") ?? (link.has("q") ? "derivation" : "plan"),
+    engine: oneOf<Engine>("engine", ["textbook", "phases"]),
+    costModel: oneOf<CostModel>("costs", ["", "calibrated", "cout", "textbook"]),
+    opened: link.has("opened"),
+    step: whole(link.get("step"), firstPlaces.step),
+    moves,
+    done: Math.min(whole(link.get("done"), moves.length), moves.length),
+    order: whole(link.get("order"), firstPlaces.order),
+    pinned: whole(link.get("pinned"), firstPlaces.pinned),
+    subsets: link.has("subsets"),
   };
 }
 
-export function writeLink({ text, other, view, engine, step, order, moves }: State) {
-  const link = new URLSearchParams({ q: text, view, engine, step: String(step) });
-  if (other) link.set("b", other);
-  if (order) link.set("order", String(order));
-  for (const { rule, node } of moves) link.append("move", `${rule}.${node}`);
-  history.replaceState(null, "", `#${link}`);
+/** Returns the part of a link from its # on. It leaves out what `stateOf` would assume. */
+export function fragmentOf(state: State): string {
+  const link = new URLSearchParams({ q: state.text, view: state.view });
+  const add = <Value>(name: string, value: Value, assumed: Value) => {
+    if (value !== assumed) link.set(name, String(value));
+  };
+  add("b", state.other, "");
+  add("laws", state.laws, "");
+  add("engine", state.engine, "textbook");
+  add("costs", state.costModel, "");
+  add("opened", state.opened, false);
+  add("step", state.step, firstPlaces.step);
+  for (const { rule, node } of state.moves) link.append("move", `${rule}.${node}`);
+  add("done", state.done, state.moves.length);
+  add("order", state.order, firstPlaces.order);
+  add("pinned", state.pinned, firstPlaces.pinned);
+  add("subsets", state.subsets, false);
+  return `#${link}`;
 }
+
+/** Takes the token out of the address, and so out of every link. The server has put it in a cookie. */
+export const dropToken = () => history.replaceState(null, "", location.pathname + location.hash);
+
+/** Makes a state the next entry of the browser's history, unless it is the current one. */
+export function pushLink(state: State) {
+  const fragment = fragmentOf(state);
+  if (fragment === fragmentOf(stateOf(location.hash))) return;
+  try {
+    history.pushState(null, "", fragment);
+  } catch {
+    // Browsers limit how fast entries may come, as when a key is held down. The next change brings the link up to date.
+  }
+}
+
+export const replaceLink = (state: State) => history.replaceState(null, "", fragmentOf(state));

@@ -1,0 +1,53 @@
+// The rules that apply at an operator, and why each of the others does not.
+import { ask, latest, type Address, type Move, type Operator, type Rule } from "../api";
+import { button, counted, figure, html, present } from "../dom";
+import { report } from "../messages";
+import { nameOf } from "../plan/boxes";
+
+function costAfter({ cost }: Rule, now: number) {
+  const trend = figure(cost) === figure(now) ? "" : cost < now ? "cheaper" : "dearer";
+  return html("span", { class: `cost ${trend}`, title: "The plan's cost after this rule" }, { "": "", "cheaper": "▼ ", "dearer": "▲ " }[trend], figure(cost));
+}
+
+const drawRefusal = ({ rule, law, unmet, refusal }: Rule) =>
+  html("details", { class: "refused" }, html("summary", {}, html("b", {}, rule), html("span", {}, unmet || refusal)), html("small", {}, law));
+
+/** Returns a panel, and a function that fills it with the rules for an operator of a plan. */
+export function ruleOffers(at: Address, cost: number, shown: AbortSignal, apply: (move: Move) => void) {
+  const search = html("input", { type: "search", placeholder: "Why not…? Find a rule", "aria-label": "Find a rule" });
+  const list = html("div", { class: "offers" });
+  const nextSignal = latest();
+
+  function draw(operator: Operator, rules: Rule[]) {
+    const words = search.value.toLowerCase().split(/[\s-]+/);
+    const found = rules.filter(({ rule, law }) => words.every((word) => `${rule} ${law}`.toLowerCase().includes(word)));
+    const applicable = found.filter((rule) => !rule.refusal).sort((a, b) => a.cost - b.cost);
+    // A rule for another kind of operator is listed only if it is searched for.
+    const refused = found.filter((rule) => rule.refusal && (rule.unmet || search.value));
+    const offer = (rule: Rule) => button({ class: "rule" }, (event) => {
+      // The second click of a double click may land on a rule of the next plan.
+      if (event.detail <= 1 && !shown.aborted) apply({ rule: rule.rule, node: operator.node });
+    }, html("b", {}, rule.rule), costAfter(rule, cost), html("small", {}, rule.law));
+    list.replaceChildren(...present([
+      html("h2", {}, `${nameOf(operator)}: ${applicable.length ? counted(applicable.length, "rule") : "no rule"} to apply`),
+      ...applicable.map(offer),
+      refused.length > 0 && html("h2", {}, "Why the others do not apply"),
+      ...refused.map(drawRefusal),
+    ]));
+  }
+
+  async function showFor(operator: Operator) {
+    const signal = nextSignal();
+    list.replaceChildren();
+    search.oninput = null;
+    try {
+      const rules = await ask("rules", { ...at, node: operator.node }, signal);
+      search.oninput = () => draw(operator, rules);
+      draw(operator, rules);
+    } catch (error) {
+      if (!signal.aborted && !shown.aborted) report(error);
+    }
+  }
+
+  return { element: html("div", { class: "rules" }, search, list), showFor };
+}

@@ -1,0 +1,94 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/rellab-db/rellab"
+	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/rafront"
+	"github.com/rellab-db/rellab/rewrite/engine"
+)
+
+// move is a rule applied by hand.
+type move struct {
+	Rule string `json:"rule"`
+	Node int    `json:"node"`
+}
+
+func (m move) apply(ctx context.Context, d *rellab.Derivation) error {
+	operator, err := operatorAt(d.Plan(), m.Node)
+	if err != nil {
+		return err
+	}
+	return errors.Join(ctx.Err(), d.Apply(ctx, m.Rule, operator))
+}
+
+func isAlgebraWithFullJoin(text string, plan algebra.Rel) (found bool) {
+	algebra.WalkAll(plan, func(r algebra.Rel) {
+		if join, ok := r.(*algebra.Join); ok && join.Kind == algebra.FullJoin {
+			found = true
+		}
+	})
+	return found && rafront.IsAlgebra(text)
+}
+
+// refusedMove is the error of a move that cannot be made, as when the query or the data has changed since it was.
+type refusedMove struct{ error }
+
+// replay makes the moves of an address, up to the first that is refused.
+func replay(ctx context.Context, d *rellab.Derivation, at address) error {
+	for _, m := range at.Moves {
+		err := m.apply(ctx, d)
+		// The first release had no δ above a full join of two sets, so its links count one operator fewer.
+		if err != nil && (!isAlgebraWithFullJoin(at.Text, d.Steps[0].Plan) || (move{m.Rule, m.Node + 1}).apply(ctx, d) != nil) {
+			return refusedMove{err}
+		}
+	}
+	return nil
+}
+
+// ruleView is a rule at an operator: the cost of the plan after it, or why it does not apply.
+type ruleView struct {
+	stepView
+	Refusal string `json:"refusal"`
+	// Unmet is the side condition that fails, if the rule is one for this kind of operator.
+	Unmet string `json:"unmet"`
+}
+
+func (s *server) rules(ctx context.Context, at address) ([]ruleView, error) {
+	d, err := s.derive(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	operator, err := operatorAt(d.Plan(), at.Node)
+	if err != nil {
+		return nil, err
+	}
+	var views []ruleView
+	// A rule for just this kind of operator and input has the more telling refusal.
+	rules := d.Rules()
+	slices.SortStableFunc(rules, func(a, b engine.Rule) int { return cmp.Compare(generality(a), generality(b)) })
+	for _, rule := range rules {
+		view := ruleView{stepView: stepView{Rule: rule.Name, Law: rule.Law}}
+		if err := d.Apply(ctx, rule.Name, operator); err != nil {
+			view.Refusal = err.Error()
+			if reason, ok := errors.AsType[engine.Refusal](err); ok {
+				view.Unmet = string(reason)
+			}
+		} else {
+			// Of a law's equations, the step has only the one that fits.
+			step := d.Steps[len(d.Steps)-1]
+			view.Law, view.Cost = step.Rule.Law, finite(step.Cost)
+			d.Undo()
+		}
+		views = append(views, view)
+	}
+	return views, ctx.Err()
+}
+
+func generality(rule engine.Rule) int {
+	return slices.Index([]bool{rule.Match.Input != nil, rule.Match.Root != nil, true}, true)
+}
