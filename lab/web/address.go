@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	"github.com/rellab-db/rellab"
@@ -15,8 +16,11 @@ type address struct {
 	Text string `json:"text"`
 	// Run is new each time that the user runs the query, so that changes to the data are seen.
 	Run string `json:"run"`
-	// CostModel, if set, replaces that of the DB.
+	// CostModel is for [setCosts].
 	CostModel string `json:"costModel"`
+	// BufferPages and JoinOrder, if set, are the settings of those names.
+	BufferPages string `json:"bufferPages"`
+	JoinOrder   string `json:"joinOrder"`
 	// Laws is a text of laws. The moves can name those that are proved.
 	Laws  string `json:"laws"`
 	Moves []move `json:"moves"`
@@ -39,17 +43,37 @@ func among(position, count int) int {
 	return position
 }
 
-// session returns the DB with the cost model and the laws of an address, which are no other request's concern.
+// session returns the DB with the settings and the laws of an address, which are no other request's concern.
 func (s *server) session(ctx context.Context, at address) (*rellab.DB, error) {
 	db := s.db.Session()
-	if at.CostModel != "" {
-		if err := db.Set("cost_model", at.CostModel); err != nil {
+	if err := setCosts(ctx, db, at.CostModel); err != nil {
+		return nil, err
+	}
+	for name, value := range map[string]string{"buffer_pages": at.BufferPages, "join_order": at.JoinOrder} {
+		if value == "" {
+			continue
+		} else if err := db.Set(name, value); err != nil {
 			return nil, err
 		}
 	}
 	optimizer := db.Optimizer()
 	optimizer.Extra = append(s.provedRules(ctx, at.Laws), optimizer.Extra...)
 	return db, db.SetOptimizer(optimizer)
+}
+
+// setCosts chooses a cost model. Without a name it keeps that of the DB, but leaves out the time that an operator takes to start.
+// On the small tables of a course, that time would be nearly all of each cost, and would hide what a rewrite saves.
+func setCosts(ctx context.Context, db *rellab.DB, model string) error {
+	if model != "" {
+		return db.Set("cost_model", model)
+	}
+	weights := db.Costs(ctx).Weights
+	weights.Start = 0
+	text, err := json.Marshal(weights)
+	if err != nil {
+		return err
+	}
+	return db.Set("cost_weights", string(text))
 }
 
 const queryName = "query"

@@ -1,13 +1,14 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/lawrule"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/rafront"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
@@ -54,8 +55,10 @@ func replay(ctx context.Context, d *rellab.Derivation, at address) error {
 type ruleView struct {
 	stepView
 	Refusal string `json:"refusal"`
-	// Unmet is the side condition that fails, if the rule is one for this kind of operator.
-	Unmet string `json:"unmet"`
+	// Near is set if the rule is one for such operators as these, and only a side condition fails.
+	Near bool `json:"near"`
+	// Pass is set for a rule that is an algorithm, and no law.
+	Pass bool `json:"pass"`
 }
 
 func (s *server) rules(ctx context.Context, at address) ([]ruleView, error) {
@@ -68,15 +71,14 @@ func (s *server) rules(ctx context.Context, at address) ([]ruleView, error) {
 		return nil, err
 	}
 	var views []ruleView
-	// A rule for just this kind of operator and input has the more telling refusal.
-	rules := d.Rules()
-	slices.SortStableFunc(rules, func(a, b engine.Rule) int { return cmp.Compare(generality(a), generality(b)) })
-	for _, rule := range rules {
-		view := ruleView{stepView: stepView{Rule: rule.Name, Law: rule.Law}}
+	// A law has a more telling refusal than a pass.
+	laws, passes := slice.Partition(d.Rules(), func(rule engine.Rule) bool { return rule.Match.IsLaw() })
+	for _, rule := range slices.Concat(laws, passes) {
+		view := ruleView{stepView: stepView{Rule: rule.Name, Law: rule.Law}, Pass: !rule.Match.IsLaw()}
 		if err := d.Apply(ctx, rule.Name, operator); err != nil {
 			view.Refusal = err.Error()
 			if reason, ok := errors.AsType[engine.Refusal](err); ok {
-				view.Unmet = string(reason)
+				view.Refusal, view.Near = string(reason), isNear(rule, operator, reason)
 			}
 		} else {
 			// Of a law's equations, the step has only the one that fits.
@@ -89,6 +91,9 @@ func (s *server) rules(ctx context.Context, at address) ([]ruleView, error) {
 	return views, ctx.Err()
 }
 
-func generality(rule engine.Rule) int {
-	return slices.Index([]bool{rule.Match.Input != nil, rule.Match.Root != nil, true}, true)
+func isNear(rule engine.Rule, operator algebra.Rel, reason engine.Refusal) bool {
+	if rule.Match.IsLaw() {
+		return !lawrule.IsAboutShape(reason)
+	}
+	return rule.Match.Root != nil && rule.Match.HasShape(operator)
 }

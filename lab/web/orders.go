@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/algebra"
@@ -49,7 +50,11 @@ func describeOrders(found *rellab.JoinOrders, model *cost.Model) *joinOrders {
 	how := drawing{estimate: func(r algebra.Rel) float64 { return found.CostOf(r).Rows }, opened: true}
 	how.annotate = func(view *operatorView, outline *algebra.Outline) {
 		c := found.CostOf(outline.Rel)
-		view.Cost = &costView{finite(c.Own), finite(c.Total), c.Method, c.Arithmetic}
+		method, _, _ := strings.Cut(c.Method, ", builds") // The roles of the inputs say that.
+		view.Cost = &costView{finite(c.Own), finite(c.Total), method, c.Arithmetic}
+		if view.Table {
+			view.Detail, _, _ = strings.Cut(view.Detail, "[") // Every order reads the same columns.
+		}
 		for i, input := range outline.Inputs {
 			if input.Rel == c.Build {
 				view.Inputs[i].Role = held

@@ -23,7 +23,9 @@ type planView struct {
 }
 
 type operatorView struct {
-	Node int `json:"node"`
+	// Rules apply at Node. Its rows are those of Result, which differs if a hidden δ removes its duplicates.
+	Node   int `json:"node"`
+	Result int `json:"result"`
 	// Op is a sign such as σ, or a word, or if Table is set a table's name.
 	Op       string  `json:"op"`
 	Table    bool    `json:"table"`
@@ -52,20 +54,20 @@ func (s *server) drawing(ctx context.Context, at address) drawing {
 
 func (d drawing) of(plan algebra.Rel, cost float64) *planView {
 	view := &planView{Cost: finite(cost)}
-	whole, abridged := algebra.OutlineOf(plan), export.View{Marked: d.changed}.Outline(plan)
-	outline, shown := abridged, relsOf(abridged)
-	hidden := slices.DeleteFunc(relsOf(whole), func(r algebra.Rel) bool { return slices.Contains(shown, r) })
+	outline := export.View{Marked: d.changed}.Outline(plan)
+	operators := numbering{whole: relsOf(algebra.OutlineOf(plan)), abridged: relsOf(outline)}
+	hidden := slices.DeleteFunc(slices.Clone(operators.whole), func(r algebra.Rel) bool { return slices.Contains(operators.abridged, r) })
 	hidesChange := slices.ContainsFunc(hidden, func(r algebra.Rel) bool { return d.changed[r] })
-	if d.opened || hidesChange {
-		outline = opened(plan, hidden)
-	}
 	if len(hidden) > 0 && !hidesChange {
 		view.Abridged = "δ"
-		if slices.ContainsFunc(preorder(abridged), isDivision) {
+		if slices.ContainsFunc(preorder(outline), isDivision) {
 			view.Abridged = "÷"
 		}
 	}
-	view.Root = d.operator(outline, relsOf(whole), shown)
+	if d.opened || hidesChange {
+		outline, hidden = opened(plan, hidden), nil
+	}
+	view.Root = d.operator(outline, operators, hidden)
 	view.Algebra, _ = export.Algebra(plan)
 	view.LaTeX, _ = export.LaTeX(plan)
 	return view
@@ -82,17 +84,15 @@ func opened(plan algebra.Rel, hidden []algebra.Rel) *algebra.Outline {
 
 func isDivision(o *algebra.Outline) bool { return o.Op == "÷" && len(o.Inputs) == 2 }
 
-// operator describes an operator. It numbers it as [operatorAt] does, given all operators of the plan and those of its abridged outline.
-func (d drawing) operator(o *algebra.Outline, all, shown []algebra.Rel) *operatorView {
+func (d drawing) operator(o *algebra.Outline, operators numbering, hidden []algebra.Rel) *operatorView {
 	_, isTable := o.Rel.(*algebra.Scan)
+	result := resultOf(o.Rel, hidden)
 	view := &operatorView{
-		Node: slices.Index(all, o.Rel), Op: o.Op, Table: isTable, Detail: o.Detail, Estimate: finite(d.estimate(o.Rel)), Changed: d.changed[o.Rel],
-	}
-	if view.Node < 0 {
-		view.Node = len(all) + slices.Index(shown, o.Rel)
+		Node: operators.numberOf(o.Rel), Result: operators.numberOf(result),
+		Op: o.Op, Table: isTable, Detail: o.Detail, Estimate: finite(d.estimate(result)), Changed: d.changed[o.Rel],
 	}
 	for _, input := range o.Inputs {
-		view.Inputs = append(view.Inputs, d.operator(input, all, shown))
+		view.Inputs = append(view.Inputs, d.operator(input, operators, hidden))
 	}
 	if d.annotate != nil {
 		d.annotate(view, o)
@@ -100,8 +100,28 @@ func (d drawing) operator(o *algebra.Outline, all, shown []algebra.Rel) *operato
 	return view
 }
 
-// operatorAt finds an operator by its number. Links hold such numbers, so they count the whole plan in preorder, whatever is hidden.
+// resultOf returns the operator whose rows are shown as those of r: a hidden δ right above it, or else r itself.
+func resultOf(r algebra.Rel, hidden []algebra.Rel) algebra.Rel {
+	for _, h := range hidden {
+		if a, ok := h.(*algebra.Aggregate); ok && a.Implied && a.IsDistinct() && a.Input == r {
+			return resultOf(a, hidden)
+		}
+	}
+	return r
+}
+
+// numbering numbers the operators of a plan. Links hold such numbers, so they count the whole plan in preorder, whatever is hidden.
 // Those after the last count the abridged outline, where the operands of a division may be no part of the plan.
+type numbering struct{ whole, abridged []algebra.Rel }
+
+func (n numbering) numberOf(r algebra.Rel) int {
+	if i := slices.Index(n.whole, r); i >= 0 {
+		return i
+	}
+	return len(n.whole) + slices.Index(n.abridged, r)
+}
+
+// operatorAt finds an operator by its [numbering].
 func operatorAt(plan algebra.Rel, node int) (algebra.Rel, error) {
 	operators := relsOf(algebra.OutlineOf(plan))
 	if node >= len(operators) {

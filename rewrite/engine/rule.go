@@ -158,6 +158,12 @@ func (p Pattern) refusalOfShape(r algebra.Rel) Refusal {
 	return ""
 }
 
+// HasShape reports whether r and its first input are operators of the pattern's types.
+func (p Pattern) HasShape(r algebra.Rel) bool { return p.refusalOfShape(r) == "" }
+
+// IsLaw reports whether the pattern is made from equations.
+func (p Pattern) IsLaw() bool { return p.laws != nil }
+
 // IsZero reports whether the pattern was not made by [On] or one of its kin.
 func (p Pattern) IsZero() bool { return p.apply == nil }
 

@@ -4,7 +4,7 @@ import { recall, remember } from "./storage";
 
 type PanelName = "tables" | "notation";
 
-/** The width of the window from which a panel is open at first, and from which both may be. */
+/** The width of the window from which a panel is open at first. Below that of the tables, only one can be open. */
 const roomFor: Record<PanelName, number> = { tables: 1200, notation: 1340 };
 
 function setOpen(name: PanelName, isOpen: boolean) {
@@ -27,10 +27,23 @@ export function showPanel(name: PanelName, isOpen: boolean) {
   if (isPhone()) byId(name).scrollIntoView({ block: "nearest" });
 }
 
+let viewSparesRoom = false;
+
+/** A panel about which the user has said nothing is open if there is room for it. */
+function arrangePanels() {
+  const isOpen = (name: PanelName, otherwise: boolean) => (recall(`panel ${name}`) ?? String(otherwise)) === "true";
+  setOpen("tables", isOpen("tables", innerWidth >= roomFor.tables));
+  setOpen("notation", isOpen("notation", innerWidth >= roomFor.notation && viewSparesRoom));
+}
+
+/** Says whether the view is narrow enough to have the notation beside it unasked. */
+export function spareRoom(spares: boolean) {
+  viewSparesRoom = spares;
+  arrangePanels();
+}
+
 function setUpPanel(name: PanelName) {
-  const follow = () => setOpen(name, (recall(`panel ${name}`) ?? String(innerWidth >= roomFor[name])) === "true");
-  follow();
-  matchMedia(`(min-width: ${roomFor[name]}px)`).onchange = follow;
+  matchMedia(`(min-width: ${roomFor[name]}px)`).onchange = arrangePanels;
   byId(`show-${name}`).onclick = () => showPanel(name, !byId(name).checkVisibility());
 }
 
@@ -62,6 +75,7 @@ function setUpDivider() {
 export function setUpLayout() {
   setUpPanel("tables");
   setUpPanel("notation");
+  arrangePanels();
   setUpDivider();
   byId("enlarge").onclick = () => setEnlarged(byId("enlarge").ariaPressed !== "true");
 }

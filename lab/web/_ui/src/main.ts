@@ -4,7 +4,7 @@ import { button, byId, isPhone } from "./dom";
 import { Desk } from "./editor/desk";
 import { holesIn } from "./editor/tokens";
 import { listenToKeys } from "./keys";
-import { setUpLayout, showPanel } from "./layout";
+import { setUpLayout, showPanel, spareRoom } from "./layout";
 import { copy, notify, report } from "./messages";
 import { reference } from "./reference";
 import { pathOf, showSchema } from "./schema";
@@ -57,6 +57,7 @@ async function draw() {
   tabs.forEach((tab, i) => (tab.ariaSelected = String(views[i] === view)));
   document.title = `${view.title} · rellab`;
   desk.show(view.editors);
+  spareRoom(view.id === "plan");
   notify();
   byId("view").ariaBusy = "true";
   try {

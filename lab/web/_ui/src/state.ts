@@ -8,6 +8,8 @@ export interface State extends Record<TextField, string> {
   view: string;
   engine: Engine;
   costModel: CostModel;
+  /** The pages of memory in the textbook's model. If it is empty, they are as the database has set them. */
+  bufferPages: string;
   /** Whether plans show the definition of ÷, and each δ that sets imply. */
   opened: boolean;
   /** The step of the optimizer's derivation. */
@@ -18,8 +20,8 @@ export interface State extends Record<TextField, string> {
   /** The join order that is shown, and the one beside it. */
   order: number;
   pinned: number;
-  /** Whether System R's table is shown in place of the join orders. */
-  subsets: boolean;
+  /** Which plans System R's table has, if it is shown in place of the join orders. */
+  subsets: "" | "left-deep" | "bushy";
 }
 
 /** Changes the state, and draws the page again. */
@@ -40,13 +42,14 @@ export function stateOf(fragment: string): State {
     view: link.get("view") ?? (link.has("q") ? "derivation" : "plan"),
     engine: oneOf<Engine>("engine", ["textbook", "phases"]),
     costModel: oneOf<CostModel>("costs", ["", "calibrated", "cout", "textbook"]),
+    bufferPages: link.get("buffer") ?? "",
     opened: link.has("opened"),
     step: whole(link.get("step"), firstPlaces.step),
     moves,
     done: Math.min(whole(link.get("done"), moves.length), moves.length),
     order: whole(link.get("order"), firstPlaces.order),
     pinned: whole(link.get("pinned"), firstPlaces.pinned),
-    subsets: link.has("subsets"),
+    subsets: oneOf<State["subsets"]>("subsets", ["", "left-deep", "bushy"]),
   };
 }
 
@@ -60,13 +63,14 @@ export function fragmentOf(state: State): string {
   add("laws", state.laws, "");
   add("engine", state.engine, "textbook");
   add("costs", state.costModel, "");
+  add("buffer", state.bufferPages, "");
   add("opened", state.opened, false);
   add("step", state.step, firstPlaces.step);
   for (const { rule, node } of state.moves) link.append("move", `${rule}.${node}`);
   add("done", state.done, state.moves.length);
   add("order", state.order, firstPlaces.order);
   add("pinned", state.pinned, firstPlaces.pinned);
-  add("subsets", state.subsets, false);
+  add("subsets", state.subsets, "");
   return `#${link}`;
 }
 

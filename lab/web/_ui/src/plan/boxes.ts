@@ -4,7 +4,7 @@ import { counted, figure, svg } from "../dom";
 import { operators } from "../notation";
 
 /** How much of its text a box shows. */
-export interface Wrapping { lineLength: number; mostLines: number; showsColumns: boolean }
+export interface Wrapping { lineLength: number; mostLines: number }
 
 interface Line { text: string; isNote: boolean }
 
@@ -39,17 +39,16 @@ function wrap(text: string, { lineLength, mostLines }: Wrapping): string[] {
 }
 
 function linesOf(operator: Operator, wrapping: Wrapping): Line[] {
-  const { op, detail, table, cost } = operator;
+  const { op, detail, cost } = operator;
   const lines = (text: string, isNote: boolean) => wrap(text, wrapping).map((line) => ({ text: line, isNote }));
-  const heading = isSign(operator) ? [] : wrap(op, wrapping).map((text) => ({ text, isNote: false }));
-  const body = table && !wrapping.showsColumns ? [] : lines(detail, table);
-  const costs = cost ? lines([`cost ${figure(cost.own)}`, cost.method].filter(Boolean).join(", "), true) : [];
-  return [...heading, ...body, ...costs];
+  const body = lines(isSign(operator) ? detail : `${op} ${detail}`, false);
+  const costs = cost && (cost.own || cost.method) ? lines(`cost ${figure(cost.own)}${cost.method && `, ${cost.method}`}`, true) : [];
+  return [...body, ...costs];
 }
 
 export function measure(operator: Operator, wrapping: Wrapping): Box {
   const lines = linesOf(operator, wrapping);
-  const indent = isSign(operator) ? signSize + (lines.length ? 3 : 0) : 0;
+  const indent = isSign(operator) ? signSize + (lines.length ? 5 : 0) : 0;
   const textWidth = Math.max(0, ...lines.map(({ text, isNote }) => cellsOf(text) * letterWidth * (isNote ? noteSize : fontSize)));
   return {
     operator, lines, indent,
@@ -61,7 +60,7 @@ export function measure(operator: Operator, wrapping: Wrapping): Box {
 
 /** Returns the label of the edge that leaves an operator: its rows, and its part in a join. */
 export function flowOf({ estimate, role }: Operator) {
-  const text = `${role ? `${role}: ` : ""}~${counted(estimate, "row")}`;
+  const text = role ? `${role} ~${figure(estimate)}` : `~${counted(estimate, "row")}`;
   return { text, size: noteSize, width: text.length * letterWidth * noteSize };
 }
 

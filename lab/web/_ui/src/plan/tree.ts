@@ -37,7 +37,7 @@ export function neighbour(boxes: Placed[], from: Placed, key: string): Placed | 
 
 /** Returns a plan as a file, with all of each operator's text. */
 export function svgFile(root: Operator): string {
-  const { picture } = drawTree(asTree(measure(root, { lineLength: 48, mostLines: Infinity, showsColumns: true })));
+  const { picture } = drawTree(asTree(measure(root, { lineLength: 48, mostLines: Infinity })));
   for (const text of picture.querySelectorAll("text")) text.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
   return new XMLSerializer().serializeToString(picture);
 }

@@ -12,10 +12,10 @@ const scales = { least: 0.9, fitted: 1.35, most: 3 };
 
 /** The ways to wrap the text of boxes, from the widest to the narrowest. */
 const wrappings: Wrapping[] = [
-  { lineLength: 44, mostLines: 4, showsColumns: true },
-  { lineLength: 30, mostLines: 5, showsColumns: true },
-  { lineLength: 30, mostLines: 5, showsColumns: false },
-  { lineLength: 18, mostLines: 6, showsColumns: false },
+  { lineLength: 44, mostLines: 4 },
+  { lineLength: 30, mostLines: 5 },
+  { lineLength: 22, mostLines: 6 },
+  { lineLength: 15, mostLines: 6 },
 ];
 
 /** Returns the first placement that fits a frame, or else the first that fits its width, or else the narrowest. */

@@ -2,7 +2,7 @@
 import { ask } from "../api";
 import { button } from "../dom";
 import { pane } from "../plan/pane";
-import { addressOf, bar, column, costModelChoice, engineChoice, lawOf, row, saveDerivation, side, stepList, type View } from "./view";
+import { addressOf, bar, column, costChoices, engineChoice, lawOf, row, saveDerivation, side, stepList, type View } from "./view";
 
 export const derivation: View = {
   id: "derivation",
@@ -20,7 +20,7 @@ export const derivation: View = {
       before && pane({ title: "Before", plan: before, at: { ...at, step: step - 1 }, update }),
       pane({ title: before ? "After" : "As written", plan: after, at: { ...at, step }, update, pick: 0 }));
     return [
-      side(engineChoice(state, update), costModelChoice(state, update), stepList(steps, step, (to) => update({ step: to })), saveDerivation(at)),
+      side(engineChoice(state, update), ...costChoices(state, update), stepList(steps, step, (to) => update({ step: to })), saveDerivation(at)),
       column(heading, panes),
     ];
   },

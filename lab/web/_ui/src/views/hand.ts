@@ -5,7 +5,7 @@ import { pane } from "../plan/pane";
 import { shelfOffer } from "../shelf";
 import type { State, Update } from "../state";
 import { ruleOffers } from "./offers";
-import { addressOf, bar, column, costModelChoice, engineChoice, lawOf, row, saveDerivation, side, stepList, type View } from "./view";
+import { addressOf, bar, column, costChoices, engineChoice, lawOf, row, saveDerivation, side, stepList, type View } from "./view";
 
 /** Costs that differ by less than this part are the same, but for rounding. */
 const rounding = 1e-6;
@@ -16,7 +16,7 @@ function goalOf(cost: number, optimizer: Step[], update: Update) {
   let text = `Now ${figure(cost)}. The optimizer takes ${counted(optimizer.length - 1, "step")}.`;
   if (isReached) text = cost < goal * (1 - rounding) ? `At ${figure(cost)}, you have beaten the optimizer.` : "You have matched the optimizer.";
   return html("p", { "id": "goal", "role": "status", "data-reached": isReached },
-    html("b", {}, `${isReached ? "Goal reached" : "Goal"}: cost ${figure(goal)}`), " ", text, " ",
+    html("b", {}, `${isReached ? "Goal reached" : "Goal"}: cost ${figure(goal)}.`), " ", text, " ",
     !isReached && button({ class: "quiet" }, () => update({ view: "derivation", step: 1 }), "See how"));
 }
 
@@ -46,7 +46,7 @@ export const byHand: View = {
       button({ "data-key": "redo", "aria-keyshortcuts": "r", "title": "R" }, goTo(done + 1), "Redo"));
     const shelf = shelfOffer(state, update);
     return [
-      side(engineChoice(state, update), costModelChoice(state, update), stepList(steps, done, (to) => update({ done: to })), saveDerivation(at)),
+      side(engineChoice(state, update), ...costChoices(state, update), stepList(steps, done, (to) => update({ done: to })), saveDerivation(at)),
       column(
         shelf && html("p", { class: "note" }, shelf),
         stopped && html("p", { class: "note", id: "stopped" }, `Step ${steps.length} cannot be taken on this query: ${stopped}`),

@@ -1,6 +1,7 @@
 // A law of the user's own, with its proof or its counter-example.
 import { ask, type Counterexample, type LawReport, type Topic } from "../api";
 import { button, counted, html, type Child } from "../dom";
+import { marked } from "../messages";
 import { drawTable } from "../rows";
 import type { Update } from "../state";
 import { card, column, drawDatabase, row, side, verdictOf, type View } from "./view";
@@ -67,8 +68,12 @@ export const laws: View = {
   title: "Laws",
   editors: ["laws"],
   async draw(state, update, signal) {
-    const [topics, reports] = await Promise.all([ask("catalogue", {}, signal), ask("laws", { text: state.laws }, signal)]);
-    const content = column(...reports.flatMap((report) => drawReport(report, update)), primer());
+    const topics = await ask("catalogue", {}, signal);
+    // A fault in the text is shown here, so that the help stays in sight.
+    const outcome = await ask("laws", { text: state.laws }, signal).then(
+      (reports) => reports.flatMap((report) => drawReport(report, update)),
+      (error: Error) => [html("pre", { class: "refusal", role: "alert" }, ...marked(error.message))]);
+    const content = column(...outcome, primer());
     content.classList.add("reports");
     return [side(catalogue(topics, update)), content];
   },

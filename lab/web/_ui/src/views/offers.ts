@@ -9,8 +9,11 @@ function costAfter({ cost }: Rule, now: number) {
   return html("span", { class: `cost ${trend}`, title: "The plan's cost after this rule" }, { "": "", "cheaper": "▼ ", "dearer": "▲ " }[trend], figure(cost));
 }
 
-const drawRefusal = ({ rule, law, unmet, refusal }: Rule) =>
-  html("details", { class: "refused" }, html("summary", {}, html("b", {}, rule), html("span", {}, unmet || refusal)), html("small", {}, law));
+/** A refusal quotes expressions in backticks. */
+const withCode = (text: string) => text.split("`").map((part, i) => (i % 2 ? html("code", {}, part) : part));
+
+const drawRefusal = ({ rule, law, refusal }: Rule) =>
+  html("details", { class: "refused" }, html("summary", {}, html("b", {}, rule), html("span", {}, ...withCode(refusal))), html("small", {}, law));
 
 /** Returns a panel, and a function that fills it with the rules for an operator of a plan. */
 export function ruleOffers(at: Address, cost: number, shown: AbortSignal, apply: (move: Move) => void) {
@@ -21,9 +24,9 @@ export function ruleOffers(at: Address, cost: number, shown: AbortSignal, apply:
   function draw(operator: Operator, rules: Rule[]) {
     const words = search.value.toLowerCase().split(/[\s-]+/);
     const found = rules.filter(({ rule, law }) => words.every((word) => `${rule} ${law}`.toLowerCase().includes(word)));
-    const applicable = found.filter((rule) => !rule.refusal).sort((a, b) => a.cost - b.cost);
-    // A rule for another kind of operator is listed only if it is searched for.
-    const refused = found.filter((rule) => rule.refusal && (rule.unmet || search.value));
+    const applicable = found.filter((rule) => !rule.refusal).sort((a, b) => Number(a.pass) - Number(b.pass) || a.cost - b.cost);
+    const near = found.filter((rule) => rule.near);
+    const far = found.filter((rule) => rule.refusal && !rule.near);
     const offer = (rule: Rule) => button({ class: "rule" }, (event) => {
       // The second click of a double click may land on a rule of the next plan.
       if (event.detail <= 1 && !shown.aborted) apply({ rule: rule.rule, node: operator.node });
@@ -31,8 +34,10 @@ export function ruleOffers(at: Address, cost: number, shown: AbortSignal, apply:
     list.replaceChildren(...present([
       html("h2", {}, `${nameOf(operator)}: ${applicable.length ? counted(applicable.length, "rule") : "no rule"} to apply`),
       ...applicable.map(offer),
-      refused.length > 0 && html("h2", {}, "Why the others do not apply"),
-      ...refused.map(drawRefusal),
+      near.length > 0 && html("h2", {}, "Why others do not apply"),
+      ...near.map(drawRefusal),
+      far.length > 0 && html("details", { open: search.value ? "" : undefined },
+        html("summary", {}, counted(far.length, "other rule")), ...far.map(drawRefusal)),
     ]));
   }
 

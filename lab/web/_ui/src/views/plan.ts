@@ -1,6 +1,7 @@
 // The plan as it was written and as it is optimized, and SQL as algebra.
 import { ask, type Address } from "../api";
 import { button, html } from "../dom";
+import { showPanel } from "../layout";
 import { copy } from "../messages";
 import { pane } from "../plan/pane";
 import type { Update } from "../state";
@@ -30,6 +31,8 @@ export const plan: View = {
     // The note is asked for after the rows, since an engine in the browser answers one request at a time.
     const notes = html("div", { class: "notes" }, translated && translation(translated, update));
     panes.lastChild!.addEventListener("shown", () => notes.append(setsAndBags(at, signal)));
-    return [column(notes, bar(hint("Rows flow from the tables up. Click an operator to see its rows."), engineChoice(state, update)), panes)];
+    const help = hint(translated.startsWith("bags;") && "“bags;” keeps duplicates, as SQL does. ", "Click an operator to see its rows.",
+      button({ class: "quiet" }, () => showPanel("notation", true), "What do the signs mean?"));
+    return [column(notes, bar(help, engineChoice(state, update)), panes)];
   },
 };

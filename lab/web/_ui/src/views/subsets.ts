@@ -9,14 +9,14 @@ const drawPlan = ({ tree, cost, method, arithmetic }: SubsetPlan) =>
 function drawSubset({ tables, est_rows: rows, plans: [best, ...losers] }: Subset) {
   const lost = losers.length > 0 && html("details", {}, html("summary", {}, `${counted(losers.length, "plan")} that lost`), ...losers.map(drawPlan));
   return html("tr", {},
-    html("td", { class: "number" }, String(tables.length)),
+    html("td", {}, String(tables.length)),
     html("td", {}, `{${tables.join(", ")}}`),
     html("td", { class: "number" }, figure(rows)),
     html("td", {}, drawPlan(best), lost));
 }
 
 function drawTable({ subsets, omitted = 0 }: SubsetTable) {
-  const headings = ["Pass", "Subset", "Rows", "Best plan"].map((heading) => html("th", {}, heading));
+  const headings = ["Pass", "Subset", "Rows", "Best plan"].map((heading) => html("th", { class: heading === "Rows" ? "number" : undefined }, heading));
   return html("table", { class: "subsets" },
     omitted > 0 && html("caption", {}, `${figure(omitted)} of the larger subsets are left out.`),
     html("thead", {}, html("tr", {}, ...headings)),

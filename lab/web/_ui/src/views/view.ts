@@ -25,21 +25,25 @@ export const card = (title: string, ...body: Child[]) =>
   html("figure", { class: "pane card" }, html("figcaption", {}, html("h2", {}, title)), html("div", { class: "scroll" }, ...body));
 
 /** Returns the part of an address that every view of a query has. */
-export const addressOf = ({ text, costModel, opened }: State): Address => ({ text, costModel, opened });
+export const addressOf = ({ text, costModel, bufferPages, opened }: State): Address => ({ text, costModel, bufferPages, opened });
 
-const engines: Record<Engine, string> = { textbook: "The textbook's rules", phases: "The full optimizer" };
+const engines: Record<Engine, string> = { textbook: "Textbook's rules", phases: "Full optimizer" };
 
 export const engineChoice = ({ engine }: State, update: Update) => choice("Optimizer", engines, engine, (engine) => update({ engine, step: 1 }));
 
 const costModels: Record<CostModel, string> = {
-  "": "Default costs",
-  "calibrated": "Costs in time",
-  "cout": "Costs in rows joined",
-  "textbook": "Textbook page I/O",
+  "": "Cost: work on rows",
+  "textbook": "Cost: textbook I/O",
+  "cout": "Cost: rows joined",
+  "calibrated": "Cost: whole time",
 };
 
-export const costModelChoice = ({ costModel }: State, update: Update) =>
-  choice("Cost model", costModels, costModel, (costModel) => update({ costModel, order: 1, pinned: 0 }));
+const buffers = Object.fromEntries(["", "3", "4", "5", "10", "20", "50"].map((pages) => [pages, pages ? `Buffer: ${pages} pages` : "Buffer: default"]));
+
+export const costChoices = ({ costModel, bufferPages }: State, update: Update) => [
+  choice("Cost model", costModels, costModel, (costModel) => update({ costModel, order: 1, pinned: 0 })),
+  costModel === "textbook" && choice("Buffer", buffers, bufferPages, (bufferPages) => update({ bufferPages })),
+];
 
 export interface Costed { label: string; cost: number }
 
