@@ -251,7 +251,9 @@ func TestOfferedRulesApplyAtTheirCost(t *testing.T) {
 	for _, rule := range ask[[]ruleView](l, "rules", address{Text: hugo, Node: 1}) {
 		at := address{Text: hugo, Moves: []move{{rule.Rule, 1}}}
 		if rule.Refusal != "" {
-			l.refused(post(l, "derivation", at), "")
+			if view := ask[derivationView](l, "derivation", at); len(view.Steps) != 1 || !strings.Contains(view.Stopped, rule.Refusal) {
+				t.Errorf("%s is refused with %q, but its move gives %+v", rule.Rule, rule.Refusal, view)
+			}
 		} else {
 			offered++
 			if ask[derivationView](l, "derivation", at).Steps[1] != rule.stepView {

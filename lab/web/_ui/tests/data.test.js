@@ -7,7 +7,9 @@ flow("file is dropped, and its names and values stay text", { args: [] }, async 
   await tab.see("#schema summary", "pets");
   await tab.write("SELECT * FROM pets");
   await tab.see("#rows td", "<u>cat</u>");
+  await tab.write(`SELECT "<u>name</u>" FROM pets`);
   await tab.see(".operator", "<u>name</u>");
   assert.equal(await tab.count("u"), 0);
-  assert.match(await tab.saved("SVG"), /^<svg [^>]*xmlns=.*&lt;u&gt;name/s);
+  await tab.click(".menu summary");
+  assert.match(await tab.saved("Save as SVG"), /^<svg [^>]*xmlns=.*&lt;u&gt;name/s);
 });
