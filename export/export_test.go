@@ -78,7 +78,7 @@ func requireRoundTrip(t *testing.T, db *rellab.DB, query string) (compared bool)
 		return false
 	}
 	for _, stage := range stages {
-		text, err := db.Explain(ctx, db.SQL(query), rellab.ExplainOptions{Stage: stage, Format: "algebra"})
+		text, err := db.Explain(ctx, db.Relation("", "", query), rellab.ExplainOptions{Stage: stage, Format: "algebra"})
 		got := ""
 		if err == nil {
 			got, err = testrows.Sorted(ctx, db, text)

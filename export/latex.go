@@ -41,7 +41,7 @@ var (
 		"π": `\pi`, "σ": `\sigma`, "ρ": `\rho`, "τ": `\tau`, "γ": `\gamma`, "δ": `\delta`, "μ": `\mu`,
 		"∪": `\cup`, "∩": `\cap`, "−": `-`, "⨯": `\times`, "⨝": `\bowtie`, "⋉": `\ltimes`, "▷": `\triangleright`,
 		"⟕": `\mathbin{{}^{\text{left}}\!\bowtie}`, "⟖": `\mathbin{{}^{\text{right}}\!\bowtie}`, "⟗": `\mathbin{{}^{\text{full}}\!\bowtie}`,
-		"÷": `\div`, "⋈": `\bowtie`, "×": `\times`, "ω": `\omega`, "∅": `\emptyset`, "≡": `\equiv`, "…": `\dots`,
+		"÷": `\div`, "⋈": `\bowtie`, "×": `\times`, "ω": `\omega`, "∅": `\emptyset`, "≡": `\equiv`, "…": `\dots`, "θ": `\theta`, "′": `{}^\prime`,
 		"{": `\{`, "}": `\}`,
 	}
 	latexText = strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "_", `\_`, "%", `\%`, "&", `\&`, "#", `\#`, "$", `\$`,

@@ -79,7 +79,7 @@ func (d *describer) describe(r algebra.Rel) (op, detail string) {
 		items := make([]string, len(r.Items))
 		for i, item := range r.Items {
 			items[i] = d.value(item.Expr)
-			if name := d.labelOf(item.Col).name; !item.Passes() && items[i] != name && items[i] != quoted(name) {
+			if name := d.labelOf(item.Col).name; items[i] != name && items[i] != d.value(item.Col) && items[i] != quoted(name) {
 				items[i] = d.named(items[i], name)
 			}
 		}

@@ -25,9 +25,9 @@ var textbook = []*engine.Phase{
 }
 
 var pushingSelections = slice.Map([]string{
-	"outer-to-inner", "push-filter-into-join", "push-filter-into-project", "push-filter-into-distinct", "push-filter-into-aggregate",
-	"push-filter-into-window", "push-filter-into-sort",
+	"outer-to-inner", "push-filter-into-join", "push-filter-into-project",
 	"push-filter-into-division", "push-filter-into-union", "push-filter-into-difference", "push-filter-into-intersection",
+	"push-filter-into-distinct", "push-filter-into-aggregate", "push-filter-into-window", "push-filter-into-sort",
 }, func(name string) engine.Rule { return course.PastSelections(law(name)) })
 
 // unnest makes joins of subqueries, where a few laws can: ⋉ for EXISTS, ▷ for NOT EXISTS, and ⨯ for a single value.

@@ -16,17 +16,29 @@ var ReorderLeaves = engine.Rule{
 	Match: engine.OnWith(func(c *engine.Context, r Rel) Rel {
 		const fewestLeaves, mostLeaves = 3, 64
 		var t tree
-		t.add(r)
+		joins, last := withoutFailing(r)
+		t.add(joins)
 		if len(t.leaves) < fewestLeaves || len(t.leaves) > mostLeaves {
 			return nil
 		}
 		reordered := t.leftDeep(c)
-		before, after := t.measure(c, r), t.measure(c, reordered)
+		before, after := t.measure(c, joins), t.measure(c, reordered)
 		if after.products > before.products || after.products == before.products && after.rows >= before.rows {
 			return engine.Refusal("another order would avoid no product, and would have no fewer rows")
 		}
-		return reordered
+		return Where(reordered, last)
 	}),
+}
+
+// withoutFailing takes the conjuncts that can fail out of the selections at the root of a tree. They are to be tested last, in their order.
+func withoutFailing(r Rel) (Rel, Conjuncts) {
+	f, ok := r.(*Filter)
+	if !ok || slices.ContainsFunc(f.Where, IsVolatile) {
+		return r, nil
+	}
+	input, below := withoutFailing(f.Input)
+	failing, safe := f.Where.Partition(CanFail)
+	return Where(input, safe), below.And(failing...)
 }
 
 // tree is some inner joins and products with the selections among them, taken apart.
