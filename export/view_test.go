@@ -38,9 +38,9 @@ func TestAlgebraIsAsATeacherWritesIt(t *testing.T) {
 		"SELECT id FROM book ORDER BY price":               "bags; π id (τ price (π id, price (book)))",
 		"SELECT count(*) AS n FROM emps":                   "bags; γ count(*) → n (emps)",
 		"SELECT DISTINCT round(price) AS p FROM book":      "bags; δ (π round(price) → p (book))",
-		"SELECT id, price / 2 FROM book WHERE price > 9.5": "π id, price / 2 (σ price > 9.5 (book))",
+		"SELECT id, price / 2 FROM book WHERE price > 9.5": "π id, price / 2 → `price / 2` (σ price > 9.5 (book))",
 
-		"SELECT author_id, count(*) AS n FROM book GROUP BY 1 HAVING avg(price) > 10": "π author_id, n (σ avg > 10 (γ author_id; count(*) → n, avg(price) → avg (book)))",
+		"SELECT author_id, count(*) AS n FROM book GROUP BY 1 HAVING avg(price) > 10": "π author_id, n (σ avg > 10 (γ author_id; avg(price) → avg, count(*) → n (book)))",
 		"SELECT * FROM book WHERE price > (SELECT avg(price) FROM book)":              "π id, title, price, publish_year, author_id ( σ price > avg_price (book ⨯ γ avg(price) → avg_price (book)) )",
 		"TABLE author EXCEPT SELECT * FROM author WHERE id > 1":                       "author − σ id > 1 (author)",
 		"SELECT deptno FROM emps UNION ALL SELECT deptno FROM depts":                  "bags; π deptno (emps) ∪ π deptno (depts)",

@@ -14,8 +14,7 @@ import (
 type walker struct {
 	notation
 	*labels
-	view   View
-	result algebra.Rel
+	view View
 	// onSets is set for a text without "bags;", and projectsResult once the text ends in a projection.
 	onSets, projectsResult bool
 	// assignments define the shared plans, each before its first use. assigned has their names.
@@ -44,8 +43,7 @@ func (w *walker) query(plan algebra.Rel) string {
 	for i, c := range output {
 		names[i] = c.Name
 	}
-	w.result = w.withoutImpliedDistinct(plan)
-	query := w.called(w.result, output, names)
+	query := w.called(w.withoutImpliedDistinct(plan), output, names)
 	if plan.Props().Streams {
 		query = w.stream(query)
 	}
@@ -78,8 +76,7 @@ func (w *walker) called(plan algebra.Rel, columns []*algebra.Column, names []str
 	for i, value := range values {
 		items[i] = w.value(value)
 		c, ok := value.(*algebra.Column)
-		// A column of the result is named after its expression anyway.
-		if isNamed := ok && w.of[c].name == names[i] || plan == w.result && isArithmetic(value) && items[i] == names[i]; !isNamed {
+		if !ok || w.of[c].name != names[i] {
 			items[i], isNeeded = w.named(items[i], names[i]), true
 		}
 		isNeeded = isNeeded || r.columns[i] != c
@@ -279,15 +276,9 @@ func (w *walker) joining(j *algebra.Join) written {
 
 // combination writes an operation on sets by way of the one on bags.
 func (w *walker) combination(s *algebra.SetOp) written {
-	operands := make([]string, len(s.Branches))
-	for i, branch := range s.Branches {
-		if i > 0 && len(branch.Columns) > 0 {
-			leave := w.enter(branch.Input)
-			operands[i] = w.keeping(w.relation(branch.Input), branch.Columns).text
-			leave()
-		} else {
-			operands[i] = w.firstOperand(s, branch)
-		}
+	operands := []string{w.firstOperand(s, s.Branches[0])}
+	for _, branch := range s.Branches[1:] {
+		operands = append(operands, w.laterOperand(branch))
 	}
 	needsDistinct := !s.All && !w.onSets
 	if needsDistinct && s.Kind == algebra.Except && !isSetOn(s.Branches[0]) {
@@ -337,4 +328,12 @@ func (w *walker) firstOperand(s *algebra.SetOp, branch algebra.Branch) string {
 		w.of[c] = w.of[branch.Columns[i]]
 	}
 	return text
+}
+
+func (w *walker) laterOperand(branch algebra.Branch) string {
+	defer w.enter(branch.Input)()
+	if len(branch.Columns) == 0 {
+		return w.called(branch.Input, nil, nil)
+	}
+	return w.keeping(w.relation(branch.Input), branch.Columns).text
 }

@@ -142,7 +142,7 @@ func newParser(ctx context.Context, b *rb.Builder, name, text string) *parser {
 }
 
 // hasRelaXValues reports whether an expression has RelaX's value where that is not SQL's.
-// A printed plan begins with "bags;", and so keeps SQL's.
+// A printed plan that needs SQL's begins with "bags;".
 func (p *parser) hasRelaXValues() bool { return !p.bags && !p.radb }
 
 // relation is a relation that may still have to be made a set. Selections, projections and joins give

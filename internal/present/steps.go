@@ -82,7 +82,7 @@ func stepsAsLaTeX(out io.Writer, steps []rellab.Step) error {
 		if err != nil {
 			return err
 		}
-		rows = append(rows, fmt.Sprintf(`%s{} & \parbox[t]{0.92\linewidth}{\raggedright%s\par\smallskip $%s$}`, sign, reason, strings.TrimSpace(formula)))
+		rows = append(rows, fmt.Sprintf(`%s{} & \parbox[t]{0.92\linewidth}{\raggedright%s\newline $%s$}`, sign, reason, strings.TrimSpace(formula)))
 	}
 	_, err := fmt.Fprintf(out, "\\begin{align*}\n%s\n\\end{align*}\n", strings.Join(rows, " \\displaybreak[0]\\\\[1ex]\n"))
 	return err
