@@ -38,7 +38,9 @@ type AggregateSpec struct {
 }
 
 // IsDistinct reports whether the aggregation only drops duplicates.
-func (s AggregateSpec) IsDistinct() bool { return len(s.Calls) == 0 && s.Sets == nil && len(s.Keys) > 0 }
+func (s AggregateSpec) IsDistinct() bool {
+	return len(s.Calls) == 0 && s.Sets == nil && len(s.Keys) > 0
+}
 
 // AggregateCall computes one column of an aggregation.
 type AggregateCall struct {

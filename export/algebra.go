@@ -3,7 +3,6 @@ package export
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -78,24 +77,32 @@ func enclosed(text string) string {
 
 // operand is [enclosed] for an input of a binary operator that follows no condition. A unary operator needs no parentheses there.
 func operand(text string) string {
-	if first, _ := utf8.DecodeRuneInString(text); !strings.ContainsRune("πσργτδ", first) {
-		return enclosed(text)
+	if first, _ := utf8.DecodeRuneInString(text); strings.ContainsRune("πσργτδ", first) && !isBinary(text) {
+		return text
 	}
-	depth := 0
-	for _, token := range tokenOfText.FindAllString(text, -1) {
-		switch {
-		case token == "(":
-			depth++
-		case token == ")":
-			depth--
-		case depth == 0 && (token == "join" || strings.Contains("⨯⨝⟕⟖⟗⋉▷÷∪∩−", token)):
-			return enclosed(text)
-		}
-	}
-	return text
+	return enclosed(text)
 }
 
-var tokenOfText = regexp.MustCompile("'(?:[^']|'')*'|`(?:[^`]|``)*`|[A-Za-z_][\\w.]*|(?s:.)")
+// isBinary reports whether a text has a binary operator outside all parentheses and quotes.
+func isBinary(text string) bool {
+	depth, quote := 0, rune(0)
+	for i, r := range text {
+		switch {
+		case r == quote:
+			quote = 0
+		case quote != 0:
+		case r == '\'' || r == '`':
+			quote = r
+		case r == '(':
+			depth++
+		case r == ')':
+			depth--
+		case depth == 0 && (strings.ContainsRune("⨯⨝⟕⟖⟗⋉▷÷∪∩−", r) || strings.HasPrefix(text[i:], " join ")):
+			return true
+		}
+	}
+	return false
+}
 
 func unary(operator, input string) string {
 	if line := operator + " (" + input + ")"; fits(line) || isBare(input) {

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/rellab-db/rellab/algebra"
@@ -35,6 +36,7 @@ func (l latex) marked(formula string) string {
 }
 
 var (
+	latexToken = regexp.MustCompile("'(?:[^']|'')*'|`(?:[^`]|``)*`|[A-Za-z_][\\w.]*|(?s:.)")
 	latexSigns = map[string]string{
 		"→": `\rightarrow `, "←": `\leftarrow `, "∧": `\land `, "∨": `\lor `, "¬": `\lnot `, "≠": `\neq `, "≤": `\leq `, "≥": `\geq `,
 		"%": `\bmod `, "|": `\vert `, " ": `\,`, "\n": `;\,`,
@@ -53,7 +55,7 @@ func LaTeXText(text string) string { return latexText.Replace(text) }
 
 // math turns text of the symbols' notation into LaTeX. Names and values stay text.
 func math(text string) string {
-	return tokenOfText.ReplaceAllStringFunc(text, func(token string) string {
+	return latexToken.ReplaceAllStringFunc(text, func(token string) string {
 		switch first := token[0]; {
 		case latexSigns[token] != "":
 			return latexSigns[token]
@@ -78,7 +80,7 @@ func (l latex) subscripted(operator string) string {
 	const longestPiece = 24
 	var pieces []string
 	base, piece := math(sign), ""
-	for _, token := range tokenOfText.FindAllString(arguments, -1) {
+	for _, token := range latexToken.FindAllString(arguments, -1) {
 		piece += token
 		if token == " " && len(piece) > longestPiece {
 			pieces, base, piece = append(pieces, l.marked(base+"_{"+math(piece)+"}")), "{}", ""
