@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab/adapter/database"
+	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/function/builtin"
 	"github.com/rellab-db/rellab/internal/dump"
 	"github.com/rellab-db/rellab/internal/secret"
@@ -40,12 +41,7 @@ func OpenWith(ctx context.Context, options Options, paths ...string) (*DB, error
 			data = append(data, path)
 		}
 	}
-	db, shared := new(DB), &state{options: options, functions: builtin.Registry()}
-	shared.store = store.New(store.Config{
-		Functions: shared.functions, Dialect: options.Dialect, AnyFile: options.AnyFile, Stdin: options.Stdin,
-		Runner: db.runner(), Statistics: &shared.optimizer.statistics,
-	})
-	*db = *shared.with(newSettings(settings{dialect: options.Dialect.Base, memory: new(vecexec.Memory), environment: new(rb.Environment)}), false)
+	db := newDB(options, builtin.Registry(), settings{dialect: options.Dialect.Base, memory: new(vecexec.Memory), environment: new(rb.Environment)}, false)
 	for _, path := range data {
 		if err := db.openData(ctx, path); err != nil {
 			return nil, err
@@ -60,6 +56,17 @@ func OpenWith(ctx context.Context, options Options, paths ...string) (*DB, error
 		scripts = scripts[count:]
 	}
 	return db, nil
+}
+
+// newDB returns a DB with no tables.
+func newDB(options Options, functions *function.Registry, first settings, confined bool) *DB {
+	db, shared := new(DB), &state{options: options, functions: functions}
+	shared.store = store.New(store.Config{
+		Functions: functions, Dialect: options.Dialect, AnyFile: options.AnyFile, Stdin: options.Stdin,
+		Runner: db.runner(), Statistics: &shared.optimizer.statistics,
+	})
+	*db = *shared.with(newSettings(first), confined)
+	return db
 }
 
 func (db *DB) openData(ctx context.Context, path string) error {

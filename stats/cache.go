@@ -25,6 +25,11 @@ func (c *Cache) Analyze(ctx context.Context, table *catalog.Table) error {
 	return c.synopses.Analyze(ctx, table)
 }
 
+// Share gives a table the statistics that another cache has for an original with the same rows, if it has any.
+func (c *Cache) Share(table *catalog.Table, from *Cache, original *catalog.Table) {
+	c.synopses.Share(table, &from.synopses, original)
+}
+
 // Declare makes estimates use a description in place of a table's rows, until the table is changed or analyzed.
 func (c *Cache) Declare(d Declaration) { c.synopses.Declare(d.table, d.rows, d.columns) }
 

@@ -27,9 +27,13 @@ func ReadFile(path string) (text string, err error) {
 		return "", err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	var content io.Reader = file
+	return Read(path, file)
+}
+
+// Read is [ReadFile] for the content of a file with some path.
+func Read(path string, content io.Reader) (text string, err error) {
 	if strings.HasSuffix(strings.ToLower(path), ".gz") {
-		content, err = gzip.NewReader(file)
+		content, err = gzip.NewReader(content)
 	}
 	if err == nil {
 		text, err = textfile.Read(content)

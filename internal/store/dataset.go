@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/rellab-db/rellab/adapter/memory"
 	"github.com/rellab-db/rellab/algebra"
@@ -30,7 +31,11 @@ func (s *Store) Keep(ctx context.Context, schema, name string, rows rb.Rel, atTo
 	if err != nil {
 		return err
 	}
+	if !slices.Contains(s.groups, schema) {
+		s.groups = append(s.groups, schema)
+	}
 	if atTop {
+		s.firstGroups = append(s.firstGroups, name)
 		if err := s.root.Add(catalog.TableEntry(table)); err != nil {
 			return err
 		}
@@ -49,4 +54,22 @@ func (s *Store) Keep(ctx context.Context, schema, name string, rows rb.Rel, atTo
 		return err
 	}
 	return parents[0].Schema.Add(catalog.TableEntry(table))
+}
+
+// Groups returns the schemas that Keep was given.
+func (s *Store) Groups() []string { return slices.Clone(s.groups) }
+
+// ChooseGroup puts the tables of a group at the top of a store that was combined from another, in place of those that Keep put there.
+func (s *Store) ChooseGroup(ctx context.Context, from *Store, group string) error {
+	found := from.root.Find(catalog.Name{Text: group, Exact: true})
+	if !slices.Contains(from.groups, group) || len(found) != 1 {
+		return fmt.Errorf("there is no group %q", group)
+	} else if found[0].Schema == nil { // A first group that is named as one of its tables has no schema.
+		return nil
+	}
+	for _, name := range from.firstGroups {
+		s.root.Remove(name)
+	}
+	s.share(ctx, from, found[0].Schema, s.root)
+	return nil
 }

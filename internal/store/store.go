@@ -54,6 +54,10 @@ type Store struct {
 	// published is locked while a change is made visible.
 	published  sync.RWMutex
 	generation atomic.Uint64
+	// groups are those of the datasets that were opened, and firstGroups has the tables that they have put at the top.
+	groups, firstGroups []string
+	// isCombined is set if the tables belong to other stores.
+	isCombined bool
 }
 
 type madeKey struct {
@@ -176,6 +180,9 @@ func (s *Store) Register(schema string, table *catalog.Table) error {
 			}
 		}
 	}
+	if found := s.root.Find(path[0]); schema == "" && len(found) == 1 && found[0].Schema == s.metadata {
+		s.root.Remove(metadataName) // The user's data comes before the description of it.
+	}
 	target, err := s.place(path)
 	if err != nil {
 		return err
@@ -284,6 +291,9 @@ func (s *Store) Exec(ctx context.Context, runner Runner, lowering *sqlfront.Lowe
 
 // takeTurn waits until no other change is under way, and keeps others out until release is called.
 func (s *Store) takeTurn(ctx context.Context) (release func(), err error) {
+	if s.isCombined {
+		return nil, errCombined
+	}
 	if ctx.Value(scriptKey{s}) != nil {
 		return func() {}, nil
 	}

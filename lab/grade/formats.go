@@ -97,7 +97,7 @@ func (s *Student) WriteGradescope(out io.Writer) error {
 		var text strings.Builder
 		screen := present.Printer{Out: &text, Format: "table"}
 		err := screen.Show(present.Block{Text: mark.Explanation()})
-		database, given := mark.tables()
+		database, given := mark.Tables()
 		for _, shown := range append(database, given...) {
 			err = errors.Join(err, screen.Show(present.Block{Text: "\n" + shown.Caption}), present.Result(screen, shown.head()), screen.Show(present.Block{Text: shown.Rest()}))
 		}

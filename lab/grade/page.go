@@ -19,7 +19,7 @@ var page = template.Must(template.New("page").Parse(pageText))
 type answerView struct {
 	*Mark
 	Text, Answer, Setup string
-	Database, Results   []table
+	Database, Results   []Table
 }
 
 // WritePage writes a student's feedback as a web page that needs no other file.
@@ -31,7 +31,7 @@ func (r *Results) WritePage(out io.Writer, student *Student) error {
 	}{Student: student, Title: r.Title}
 	for _, mark := range student.Marks {
 		answer := answerView{Mark: mark, Text: mark.question.Text, Answer: mark.answer}
-		if answer.Database, answer.Results = mark.tables(); mark.Verdict == verify.Refuted {
+		if answer.Database, answer.Results = mark.Tables(); mark.Verdict == verify.Refuted {
 			answer.Setup = strings.Join(mark.Report.Setup, "\n")
 		}
 		view.Answers = append(view.Answers, answer)
@@ -42,7 +42,7 @@ func (r *Results) WritePage(out io.Writer, student *Student) error {
 // shownRows is the most rows of one table that feedback shows. The SQL of a counter-example has all.
 const shownRows = 40
 
-func (t table) head() verify.Result {
+func (t Table) head() verify.Result {
 	rows := &vector.Chunk{Len: min(shownRows, t.Rows.Len)}
 	for _, column := range t.Rows.Columns {
 		values := make([]vector.Value, rows.Len)
@@ -55,7 +55,7 @@ func (t table) head() verify.Result {
 }
 
 // Cells returns the values that are shown, by rows.
-func (t table) Cells() [][]vector.Value {
+func (t Table) Cells() [][]vector.Value {
 	cells := make([][]vector.Value, min(shownRows, t.Rows.Len))
 	for i := range cells {
 		for _, column := range t.Rows.Columns {
@@ -66,7 +66,7 @@ func (t table) Cells() [][]vector.Value {
 }
 
 // Rest says what is not shown.
-func (t table) Rest() string {
+func (t Table) Rest() string {
 	if t.Rows.Len <= shownRows {
 		return ""
 	}

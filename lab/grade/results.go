@@ -151,19 +151,19 @@ func counted(count int, noun string) string {
 	return fmt.Sprintf("%d %ss", count, noun)
 }
 
-// table is some rows that a student is shown.
-type table struct {
+// Table is some rows that a student is shown.
+type Table struct {
 	Caption string
 	verify.Result
 }
 
-// tables returns the counter-example and both results. The names of the solution's columns, which may quote it, are left out.
-func (m *Mark) tables() (database, results []table) {
+// Tables returns the counter-example and both results. The names of the solution's columns, which may quote it, are left out.
+func (m *Mark) Tables() (database, results []Table) {
 	if m.Verdict != verify.Refuted {
 		return nil, nil
 	}
 	for _, content := range m.Report.Database {
-		database = append(database, table{content.Table.Name, verify.Result{Fields: content.Table.Fields(), Rows: content.Rows}})
+		database = append(database, Table{content.Table.Name, verify.Result{Fields: content.Table.Fields(), Rows: content.Rows}})
 	}
 	for i, result := range m.Report.Results {
 		result.Fields = slices.Clone(result.Fields)
@@ -178,7 +178,7 @@ func (m *Mark) tables() (database, results []table) {
 			}
 		}
 		if i == 0 || m.Report.Failure == nil {
-			results = append(results, table{[...]string{"Expected", "Your result"}[i], result})
+			results = append(results, Table{[...]string{"Expected", "Your result"}[i], result})
 		}
 	}
 	return database, results

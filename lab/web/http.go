@@ -20,7 +20,6 @@ func New(db *rellab.DB, example string) (_ http.Handler, token string) {
 // Handler serves the page. It runs only queries, which read the files that the DB may read. It answers only requests that name
 // a loopback host, come from no other origin and have the token that it returns, and is meant for a listener on loopback.
 func (l *Lab) Handler() (_ http.Handler, token string) {
-	l.server = &server{db: l.DB, example: l.Example}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", servePage)
 	mux.Handle("GET /assets/{name}", http.FileServerFS(assets))

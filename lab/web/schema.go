@@ -1,8 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rellab-db/rellab"
 )
@@ -11,6 +14,9 @@ type schemaView struct {
 	Columns   []schemaColumn `json:"columns"`
 	Functions []string       `json:"functions"`
 	Example   string         `json:"example"`
+	Sources   []sourceView   `json:"sources"`
+	// HasExercises says that the page needs that view.
+	HasExercises bool `json:"hasExercises"`
 }
 
 // schemaColumn is a column of a table or view. Schema is nil at the top.
@@ -20,16 +26,84 @@ type schemaColumn struct {
 	Name     string  `json:"name"`
 	Type     string  `json:"type"`
 	Nullable bool    `json:"nullable"`
+	// Source is the name of the dropped file that has the table.
+	Source string `json:"source"`
 }
 
-func (s *server) schema(ctx context.Context, _ struct{}) (view schemaView, err error) {
-	functions := s.db.Functions()
+type sourceView struct {
+	Name    string            `json:"name"`
+	Label   string            `json:"label"`
+	Kind    kind              `json:"kind"`
+	Options map[string]string `json:"options"`
+	Groups  []string          `json:"groups"`
+	// Notes has a sentence or more on each thing to know of it.
+	Notes []string `json:"notes"`
+	Error string   `json:"error"`
+}
+
+func (l *Lab) schema(ctx context.Context, _ struct{}) (view schemaView, err error) {
+	now, functions := l.state(), l.DB.Functions()
 	view.Functions = slices.Concat(functions.Scalars.Names(), functions.Aggregates.Names(), functions.Windows.Names())
-	view.Example = s.example
-	for _, c := range ownColumns(ctx, s.db) {
-		view.Columns = append(view.Columns, schemaColumn{c.TableSchema, c.TableName, c.ColumnName, c.DataType, c.IsNullable})
+	view.HasExercises = l.Exercises != nil
+	if now.sources[0].isShown(now.sources) {
+		view.Example = l.Example
+	}
+	owners := map[string]*source{}
+	for _, s := range now.sources {
+		described := s.describe(now.sources)
+		described.Label = cmp.Or(s.name, l.Label, "Opened data")
+		if s.isShown(now.sources) {
+			described.Notes = append(described.Notes, s.claimTables(ctx, owners)...)
+		}
+		view.Sources = append(view.Sources, described)
+	}
+	for _, c := range ownColumns(ctx, now.db) {
+		owner := cmp.Or(owners[tableKey(c)], now.sources[0])
+		view.Columns = append(view.Columns, schemaColumn{c.TableSchema, c.TableName, c.ColumnName, c.DataType, c.IsNullable, owner.name})
 	}
 	return view, ctx.Err()
+}
+
+func (s *source) describe(sources []*source) sourceView {
+	view := sourceView{Name: s.name, Kind: s.kind(), Options: map[string]string{}}
+	maps.Copy(view.Options, s.options)
+	if s.err != nil {
+		view.Error = s.err.Error()
+		return view
+	}
+	view.Groups = s.whole.Groups()
+	if s.dialect != s.options["dialect"] {
+		view.Notes = append(view.Notes, "It was read in the dialect "+s.dialect+".")
+	}
+	if next := slices.IndexFunc(sources, func(other *source) bool { return other.continues == s }); next >= 0 {
+		view.Notes = append(view.Notes, "Its tables are under "+sources[next].name+", which continues it.")
+	}
+	if s.omissions != "" {
+		view.Notes = append(view.Notes, strings.TrimSpace(s.omissions))
+	}
+	return view
+}
+
+// claimTables makes a source the owner of its tables, and returns a note if any had an owner before.
+func (s *source) claimTables(ctx context.Context, owners map[string]*source) []string {
+	var replaced []string
+	for _, c := range ownColumns(ctx, s.db) {
+		if old := owners[tableKey(c)]; old != nil && old != s && c.TableSchema == nil {
+			replaced = append(replaced, c.TableName)
+		}
+		owners[tableKey(c)] = s
+	}
+	if replaced == nil {
+		return nil
+	}
+	return []string{"It takes the place of " + strings.Join(replaced, ", ") + " above."}
+}
+
+func tableKey(c rellab.ColumnInfo) string {
+	if c.TableSchema == nil {
+		return strings.ToLower(c.TableName)
+	}
+	return strings.ToLower(*c.TableSchema + "\x00" + c.TableName)
 }
 
 // ownColumns leaves out the tables that describe the catalog.

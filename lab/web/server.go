@@ -23,7 +23,6 @@ const (
 // server answers the requests about queries, on one state of the data. A change to the data makes another.
 type server struct {
 	db        *rellab.DB
-	example   string
 	optimized latest[[]rellab.Step]
 	ordered   latest[*joinOrders]
 	checked   latest[[]*laws.Law]
@@ -32,7 +31,6 @@ type server struct {
 // endpoints returns what the page can ask, by name.
 func (s *server) endpoints() map[string]handler {
 	return map[string]handler{
-		"schema":      endpoint(s.schema),
 		"check":       endpoint(s.check),
 		"plans":       endpoint(s.plans),
 		"duplicates":  endpoint(s.duplicates),

@@ -303,7 +303,6 @@ func TestDroppedFilesBecomeTablesAndLeaveNothing(t *testing.T) {
 			t.Errorf("a new run sees %d rows of %q", got, content)
 		}
 	}
-	l.refused(drop("script.sql", "CREATE TABLE t (a INT)"), "no data file")
 	l.refused(drop("", "a"), "no data file")
 	l.refused(drop("pets.parquet", "a"), "pets.parquet")
 	l.refused(drop("large.csv", strings.Repeat("1", mostFileBytes+1)), "larger than")

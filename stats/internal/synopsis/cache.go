@@ -55,6 +55,13 @@ func (c *Cache) renew(ctx context.Context, table *catalog.Table) Table {
 	return Table{Rows: float64(rows), ctx: ctx, table: table, synopsis: s}
 }
 
+// Share gives a table the synopsis that another cache has for an original with the same rows, if it has one.
+func (c *Cache) Share(table *catalog.Table, from *Cache, original *catalog.Table) {
+	if cached, ok := from.synopses.Load(weak.Make(original)); ok {
+		c.put(table, cached.(*synopsis))
+	}
+}
+
 func (c *Cache) put(table *catalog.Table, s *synopsis) {
 	key := weak.Make(table)
 	if _, known := c.synopses.Swap(key, s); !known {
