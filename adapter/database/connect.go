@@ -61,6 +61,9 @@ func ParseAddress(text string, dialect *sqltext.Dialect) (Address, bool) {
 // Open is the function [Open] on a pool of its own, by a driver that the program has imported. A file is opened
 // only to be read. Connections close by themselves when they are idle, and the pool once nothing can use it.
 func (a Address) Open(ctx context.Context, name, schema string) (*catalog.Schema, error) {
+	if runtime.GOOS == "js" { // The linker can then leave the adapter out of the lab's engine.
+		return nil, fmt.Errorf("a %s database cannot be opened in a browser", a.Dialect)
+	}
 	d, text := &database{Options: Options{Dialect: a.Dialect, Schema: schema}, name: name, hide: secret.HidingThoseOf(a.text)}, a.text
 	known := drivers[a.Dialect]
 	driver := slices.IndexFunc(known.names, func(name string) bool { return slices.Contains(sql.Drivers(), name) })

@@ -34,6 +34,33 @@ func Table(ctx context.Context, path string, options Options) (*catalog.Table, e
 	return newLazy(path, options).load(ctx)
 }
 
+// Paths returns the files that the tables of [Open] read, with the notes of their partitions' types.
+func Paths(path string) (paths []string, _ error) {
+	tables := []string{path}
+	if children, err := os.ReadDir(path); err == nil {
+		tables = nil
+		for _, child := range children {
+			if below := filepath.Join(path, child.Name()); isTable(below) {
+				tables = append(tables, below)
+			}
+		}
+	}
+	for _, table := range tables {
+		found, err := expand(table, Options{})
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, found...)
+		if info, err := os.Stat(filepath.Join(table, keyTypesFile)); err == nil && !info.IsDir() {
+			paths = append(paths, filepath.Join(table, keyTypesFile))
+		}
+	}
+	return paths, nil
+}
+
+// isTable reports whether something in an opened folder is one of its tables.
+func isTable(path string) bool { return isData(path) || !isHidden(path) && holdsData(path) }
+
 func openFolder(folder string, options Options) ([]catalog.Entry, error) {
 	children, err := os.ReadDir(folder)
 	if err != nil {
@@ -42,7 +69,7 @@ func openFolder(folder string, options Options) ([]catalog.Entry, error) {
 	var entries []catalog.Entry
 	paths := map[string][]string{}
 	for _, child := range children {
-		if path := filepath.Join(folder, child.Name()); isData(path) || !isHidden(path) && holdsData(path) {
+		if path := filepath.Join(folder, child.Name()); isTable(path) {
 			entry := lazyEntry(path, options)
 			paths[entry.Name] = append(paths[entry.Name], path)
 			if len(paths[entry.Name]) == 1 {

@@ -10,53 +10,60 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rellab-db/rellab"
+	"github.com/rellab-db/rellab/internal/dump"
+	"github.com/rellab-db/rellab/lab/site"
 	"github.com/rellab-db/rellab/lab/web"
 )
 
-// sampleQuery is what the page opens with on the sample data.
-const sampleQuery = `SELECT title FROM book, author
-WHERE author_id = author.id AND lname = 'Hugo' AND publish_year > 1830`
-
 func labCommand() *cobra.Command {
-	var data []string
+	var course site.Course
 	var own lawFlags
 	var port uint16
+	var folder string
 	command := &cobra.Command{
 		Use:   "lab [flags]",
-		Short: "Serve the web page, on this machine only: plans, derivations, join orders and equivalence",
+		Short: "Serve the web page on this machine, or export it as a static site: plans, derivations, join orders, equivalence and exercises",
 		Example: `  rellab lab
-  rellab lab -d data/ --port 0`,
+  rellab lab -d data/ --port 0
+  rellab lab --export site/ --exercises homework.sql`,
 		Args: cobra.NoArgs,
 	}
-	dataFlag(command, &data)
+	dataFlag(command, &course.Data)
 	own.add(command)
-	command.Flags().Uint16Var(&port, "port", 7352, "the port to listen on; 0 is any free one")
+	flags := command.Flags()
+	flags.Uint16Var(&port, "port", 7352, "the port to listen on; 0 is any free one")
+	flags.StringVar(&course.Exercises, "exercises", "", "add the questions of an assignment file, as grade reads it, for students to work through")
+	flags.StringVar(&folder, "export", "", "write a static site to this folder, with the data, laws and exercises, and serve nothing")
+	command.MarkFlagsMutuallyExclusive("port", "export")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		ctx := command.Context()
-		db, err := openDataWith(ctx, rellab.Options{}, data)
+		course.Laws, course.Dialect = own.paths, dialectOf(ctx)
+		lab, err := course.Open(ctx)
 		if err == nil {
-			err = own.addTo(db, command)
+			command.PrintErr(dump.Summary(lab.DB.Omissions()))
+			err = own.addTo(lab.DB, command)
 		}
 		if err != nil {
 			return err
+		} else if flags.Changed("export") {
+			return course.Export(ctx, folder, command.ErrOrStderr())
 		}
-		example := ""
-		if len(data) == 0 {
-			example = sampleQuery
-		}
-		listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
-		if err != nil {
-			return fmt.Errorf("%w; --port chooses another port", err)
-		}
-		handler, token := web.New(db, example)
-		server := &http.Server{Handler: handler, ReadTimeout: time.Minute}
-		context.AfterFunc(ctx, func() { _ = server.Close() }) // Serve tells how it ended.
-		fmt.Fprintf(command.OutOrStdout(), "The lab is at http://%s/?token=%s (Ctrl-C stops it)\n", listener.Addr(), token)
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil
+		return serve(command, lab, port)
 	}
 	return command
+}
+
+func serve(command *cobra.Command, lab *web.Lab, port uint16) error {
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
+	if err != nil {
+		return fmt.Errorf("%w; --port chooses another port", err)
+	}
+	handler, token := lab.Handler()
+	server := &http.Server{Handler: handler, ReadTimeout: time.Minute}
+	context.AfterFunc(command.Context(), func() { _ = server.Close() }) // Serve tells how it ended.
+	fmt.Fprintf(command.OutOrStdout(), "The lab is at http://%s/?token=%s (Ctrl-C stops it)\n", listener.Addr(), token)
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
 }

@@ -24,7 +24,7 @@ func TestLabServesOnLoopbackAndReadsOnlyItsData(t *testing.T) {
 	go func() { code <- run(ctx, []string{"lab", "--port", "0"}, nil, out, out) }()
 	line, _ := bufio.NewReader(printed).ReadString('\n')
 	address, token, _ := strings.Cut(regexp.MustCompile(`http://127\.0\.0\.1:\d+/\?token=\w+`).FindString(line), "?")
-	for query, want := range map[string]string{sampleQuery: "Ninety-Three", "SELECT * FROM '" + filepath.ToSlash(outside) + "'": "outside the paths"} {
+	for query, want := range map[string]string{"TABLE book": "Ninety-Three", "SELECT * FROM '" + filepath.ToSlash(outside) + "'": "outside the paths"} {
 		response, err := http.Post(address+"api/rows?"+token, "", strings.NewReader(`{"text": "`+strings.ReplaceAll(query, "\n", " ")+`"}`))
 		if err != nil {
 			t.Fatal(line, err)

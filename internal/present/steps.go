@@ -2,9 +2,11 @@ package present
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"html/template"
 	"io"
+	"runtime"
 	"strings"
 
 	"github.com/rellab-db/rellab"
@@ -112,5 +114,8 @@ p { white-space: pre-wrap; }
 `))
 
 func stepsAsHTML(out io.Writer, steps []rellab.Step) error {
+	if runtime.GOOS == "js" { // A template may call any method, so the linker would keep all, and the lab's engine would be megabytes larger.
+		return errors.ErrUnsupported
+	}
 	return stepsPage.Execute(out, shownDerivation(steps))
 }

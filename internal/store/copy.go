@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/rellab-db/rellab/adapter/files"
@@ -73,6 +74,9 @@ func positionsByName(keys []catalog.Column, columns []vector.Field, positions []
 }
 
 func (c change) copyTo(n *ast.Copy) (count int64, err error) {
+	if runtime.GOOS == "js" { // The linker can then leave the writers and their compressors out of the lab's engine.
+		return 0, c.errorf(n, "files cannot be written in a browser")
+	}
 	options, err := c.fileOptions(n)
 	if err != nil {
 		return 0, err

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -75,6 +76,9 @@ func (l *Lab) load(ctx context.Context, s *source, others []*source) {
 	}
 }
 
+// notInNames is what would make a name a path, a pattern or an option.
+var notInNames = regexp.MustCompile(`[^\pL\pM\pN._ -]|^\.`)
+
 // asFile has the content in a temporary folder while it is read, since readers need a path.
 func (s *source) asFile(read func(path string) error) (err error) {
 	folder, err := os.MkdirTemp("", "rellab")
@@ -82,7 +86,7 @@ func (s *source) asFile(read func(path string) error) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	path := filepath.Join(folder, s.name)
+	path := filepath.Join(folder, notInNames.ReplaceAllString(s.name, "_"))
 	if err = os.WriteFile(path, s.content, 0o600); err == nil {
 		err = read(path)
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/url"
-	"regexp"
 	"slices"
 
 	"github.com/rellab-db/rellab"
@@ -31,16 +30,11 @@ type source struct {
 
 const mostFileBytes = 64 << 20
 
-// notInNames is what would make a name a path, a pattern or an option.
-var notInNames = regexp.MustCompile(`[^\pL\pM\pN._ -]|^\.`)
-
-func fileName(dropped string) string { return notInNames.ReplaceAllString(dropped, "_") }
-
 // file returns the handler that takes in a dropped file, and answers with the names of its tables. The parameters are its name and its options.
 // A file that cannot be loaded stays in the list with its error, so that it can be given options.
 func (l *Lab) file(parameters url.Values) handler {
 	return func(ctx context.Context, body io.Reader) (_ []byte, err error) {
-		s := &source{name: fileName(parameters.Get("name")), options: map[string]string{}}
+		s := &source{name: parameters.Get("name"), options: map[string]string{}}
 		for name := range parameters {
 			if name != "name" && name != "token" {
 				s.options[name] = parameters.Get(name)

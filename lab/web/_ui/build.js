@@ -4,11 +4,14 @@ import { readFileSync, writeFileSync } from "node:fs";
 
 const outdir = process.argv[2] ?? "../assets";
 const { metafile } = await build({
-  entryPoints: [{ in: "src/main.ts", out: "lab" }, { in: "src/lab.css", out: "lab" }],
+  entryPoints: [
+    { in: "src/main.ts", out: "lab" }, { in: "src/lab.css", out: "lab" },
+    { in: "src/site/worker.ts", out: "worker" }, { in: "src/site/offline.ts", out: "offline" },
+  ],
   outdir,
   bundle: true,
   minify: true,
-  format: "esm",
+  format: "iife",
   target: "es2022",
   metafile: true,
   loader: { ".woff2": "file" },

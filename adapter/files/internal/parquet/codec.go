@@ -25,10 +25,16 @@ var (
 	zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
 		return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true))
 	})
-	zstdEncoder = sync.OnceValues(func() (*zstd.Encoder, error) { return zstd.NewWriter(nil, zstd.WithZeroFrames(true)) })
 	gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
 	gzipWriters = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
 )
+
+// zstdEncoder is made at its first use. Unlike sync.OnceValues, this lets the linker drop the encoder from a program that only reads.
+var zstdEncoder struct {
+	sync.Once
+	*zstd.Encoder
+	err error
+}
 
 // compress returns a page as it is stored. It may use the memory of buffer.
 func compress(codec format.CompressionCodec, buffer, page []byte) ([]byte, error) {
@@ -36,11 +42,11 @@ func compress(codec format.CompressionCodec, buffer, page []byte) ([]byte, error
 	case format.Snappy:
 		return s2.EncodeSnappy(buffer[:cap(buffer)], page), nil
 	case format.Zstd:
-		encoder, err := zstdEncoder()
-		if err != nil {
-			return nil, err
+		zstdEncoder.Do(func() { zstdEncoder.Encoder, zstdEncoder.err = zstd.NewWriter(nil, zstd.WithZeroFrames(true)) })
+		if zstdEncoder.err != nil {
+			return nil, zstdEncoder.err
 		}
-		return encoder.EncodeAll(page, buffer[:0]), nil
+		return zstdEncoder.EncodeAll(page, buffer[:0]), nil
 	case format.Gzip:
 		out, writer := bytes.NewBuffer(buffer[:0]), gzipWriters.Get().(*gzip.Writer)
 		defer gzipWriters.Put(writer)

@@ -69,10 +69,11 @@ interface Endpoints {
   catalogue: [object, Topic[]];
 }
 
-let run = crypto.randomUUID();
+const newRun = () => String(Math.random()); // A page that is served without TLS has no crypto.randomUUID.
+let run = newRun();
 
 /** Makes the server derive the query anew, from the data as it is now. */
-export const renew = () => (run = crypto.randomUUID());
+export const renew = () => (run = newRun());
 
 export function ask<Name extends keyof Endpoints>(name: Name, request: Endpoints[Name][0], signal?: AbortSignal) {
   return post<Endpoints[Name][1]>(name, JSON.stringify({ ...request, run }), signal);
