@@ -55,7 +55,11 @@ func writeTable(ctx context.Context, script *bytes.Buffer, db *rellab.DB, schema
 		parts = append(parts, map[bool]string{true: "PRIMARY KEY", false: "UNIQUE"}[key.Primary]+" ("+strings.Join(names, ", ")+")")
 	}
 	fmt.Fprintf(script, "CREATE TABLE %s (%s);\n", quoted(table.Name), strings.Join(parts, ", "))
-	rows, err := db.Query(ctx, "TABLE "+quoted(schema)+"."+quoted(table.Name))
+	plan, err := db.SQL("TABLE " + quoted(schema) + "." + quoted(table.Name)).BuildContext(ctx)
+	if err != nil {
+		return err
+	}
+	rows, err := db.RunPlan(ctx, plan, rellab.Logical)
 	if err != nil {
 		return err
 	}
