@@ -49,8 +49,9 @@ type markView struct {
 	Verdict     verify.Verdict `json:"verdict"`
 	IsRight     bool           `json:"isRight"`
 	Explanation string         `json:"explanation"`
-	// Database is the counter-example, and Results has what is expected on it and what the answer gives.
+	// Database is the counter-example, Setup the same as SQL, and Results has what is expected on it and what the answer gives.
 	Database []namedTable `json:"database"`
+	Setup    []string     `json:"setup"`
 	Results  []namedTable `json:"results"`
 }
 
@@ -73,7 +74,11 @@ func (l *Lab) grade(ctx context.Context, answer attempt) (view markView, _ error
 	}
 	mark := results.Students[0].Marks[0]
 	database, given := mark.Tables()
-	return markView{mark.Verdict, mark.IsRight(), mark.Explanation(), namedTables(database), namedTables(given)}, nil
+	view = markView{Verdict: mark.Verdict, IsRight: mark.IsRight(), Explanation: mark.Explanation(), Database: namedTables(database), Results: namedTables(given)}
+	if mark.Verdict == verify.Refuted {
+		view.Setup = mark.Report.Setup
+	}
+	return view, nil
 }
 
 func namedTables(tables []grade.Table) (views []namedTable) {

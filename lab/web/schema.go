@@ -96,7 +96,7 @@ func (s *source) claimTables(ctx context.Context, owners map[string]*source) []s
 	if replaced == nil {
 		return nil
 	}
-	return []string{"It takes the place of " + strings.Join(replaced, ", ") + " above."}
+	return []string{"It replaces the earlier " + strings.Join(replaced, ", ") + "."}
 }
 
 func tableKey(c rellab.ColumnInfo) string {

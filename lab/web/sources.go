@@ -71,13 +71,16 @@ type sourceRequest struct {
 }
 
 func (l *Lab) setOptions(ctx context.Context, request sourceRequest) (struct{}, error) {
-	return struct{}{}, l.change(ctx, func(sources []*source) ([]*source, error) {
+	s := &source{name: request.Name, options: request.Options}
+	err := l.change(ctx, func(sources []*source) ([]*source, error) {
 		old := named(sources, request.Name)
 		if old == nil {
 			return nil, fmt.Errorf("%s is no longer loaded", request.Name)
 		}
-		return l.with(ctx, sources, &source{name: old.name, content: old.content, options: request.Options})
+		s.content = old.content
+		return l.with(ctx, sources, s)
 	})
+	return struct{}{}, cmp.Or(err, s.err)
 }
 
 func (l *Lab) remove(ctx context.Context, request sourceRequest) (struct{}, error) {

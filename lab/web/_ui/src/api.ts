@@ -79,8 +79,6 @@ export function ask<Name extends keyof Endpoints>(name: Name, request: Endpoints
   return post<Endpoints[Name][1]>(name, JSON.stringify({ ...request, run }), signal);
 }
 
-export const upload = (file: File) => post<string[] | null>(`file?${new URLSearchParams({ name: file.name })}`, file);
-
 /** Returns a source of signals, each of which aborts the one before, so that only the latest request shows. */
 export function latest(): () => AbortSignal {
   let controller = new AbortController();

@@ -3,7 +3,7 @@ import { byId } from "./dom";
 
 const stepsByKey: Record<string, number | undefined> = { ArrowLeft: -1, ArrowUp: -1, PageUp: -1, ArrowRight: 1, ArrowDown: 1, PageDown: 1 };
 
-const isTyping = (event: KeyboardEvent) => Boolean((event.target as Element).closest(".cm-editor, input, textarea"));
+const isTyping = (event: KeyboardEvent) => Boolean((event.target as Element).closest(".cm-editor, input, textarea, dialog"));
 
 /** Moves along the view's list of steps, wherever the focus is. Only in a text and in the palette do the arrows keep their own use. */
 function step(event: KeyboardEvent) {
@@ -24,7 +24,7 @@ function shortcut(event: KeyboardEvent, run: () => void) {
   const digit = event.altKey && event.code.match(/^Digit(\d)$/);
   if (!digit && (event.altKey || isTyping(event))) return;
   const keys = digit ? `Alt+${digit[1]}` : event.key;
-  const target = [...document.querySelectorAll("button")].find((each) => each.getAttribute("aria-keyshortcuts") === keys);
+  const target = [...document.querySelectorAll("button")].find((each) => !each.hidden && each.getAttribute("aria-keyshortcuts") === keys);
   if (!target) return;
   event.preventDefault();
   if (digit) target.focus();

@@ -1,5 +1,6 @@
 // Ties the editors, the link and the keyboard to the views.
-import { latest, renew, upload } from "./api";
+import { latest, renew } from "./api";
+import { takeFiles } from "./data/drop";
 import { button, byId, isPhone } from "./dom";
 import { Desk } from "./editor/desk";
 import { holesIn } from "./editor/tokens";
@@ -7,7 +8,7 @@ import { listenToKeys } from "./keys";
 import { setUpLayout, showPanel, spareRoom } from "./layout";
 import { copy, notify, report } from "./messages";
 import { reference } from "./reference";
-import { pathOf, showSchema } from "./schema";
+import { pathOf, showSchema, type Hooks } from "./schema";
 import { shelfOffer, shelve } from "./shelf";
 import { stage } from "./stage";
 import { dropToken, firstPlaces, pushLink, replaceLink, stateOf, type State } from "./state";
@@ -78,26 +79,12 @@ function openExample(text: string) {
   if (isPhone()) showPanel("notation", false);
 }
 
-/** A query's file goes into the editor, and any other becomes a table. */
-async function open(files: File[]) {
-  try {
-    const added: string[] = [];
-    for (const file of files) {
-      if (/\.(sql|ra)$/i.test(file.name)) desk.put({ text: await file.text() });
-      else added.push(...((await upload(file)) ?? []));
-    }
-    run();
-    if (added.length) notify(`Added ${added.join(", ")}`);
-  } catch (error) {
-    report(error);
-  }
-  await showSchema(write).catch(report);
-}
-
-const write = (name: string, kind: "table" | "column") => desk.insert(name, kind);
+const hooks: Hooks = { insert: (name, kind) => desk.insert(name, kind), run };
 
 const tabs = views.map(({ id, title }, i) =>
   button({ "role": "tab", "aria-controls": "view", "aria-keyshortcuts": `Alt+${i + 1}`, "title": `Alt ${i + 1}` }, () => run({ view: id }), title));
+const exercisesTab = tabs[views.findIndex(({ id }) => id === "exercises")];
+exercisesTab.hidden = true;
 byId("tabs").append(...tabs);
 byId("reference").append(...reference(openExample));
 byId("run").onclick = () => run();
@@ -107,18 +94,11 @@ byId("link").onclick = () => {
 };
 setUpLayout();
 listenToKeys(run);
-
-const chooser = byId("file") as HTMLInputElement;
-byId("choose").onclick = () => chooser.click();
-chooser.onchange = () => open([...chooser.files!]).then(() => (chooser.value = ""));
-document.ondragover = (event) => event.preventDefault();
-document.ondrop = (event) => {
-  if (!event.dataTransfer?.files.length) return;
-  event.preventDefault();
-  void open([...event.dataTransfer.files]);
-};
+takeFiles(hooks, update);
 
 window.onpopstate = followLink;
-showSchema(write).then(({ example, columns }) => {
+showSchema(hooks).then(({ example, columns, hasExercises }) => {
+  exercisesTab.hidden = !hasExercises;
+  if (hasExercises && !location.hash) state.view = "exercises";
   if (!state.text) replaceLink({ ...state, text: example || (columns?.length ? `SELECT * FROM ${pathOf(columns[0])}` : "") });
 }, (error: Error) => byId("schema").replaceChildren(error.message)).then(followLink);

@@ -2,10 +2,12 @@
 import type { CostModel, Engine, Move } from "./api";
 
 /** The fields that are written in editors. */
-export type TextField = "text" | "other" | "laws";
+export type TextField = "text" | "other" | "laws" | "answer";
 
 export interface State extends Record<TextField, string> {
   view: string;
+  /** The name of the exercise that `answer` is for. */
+  question: string;
   engine: Engine;
   costModel: CostModel;
   /** The pages of memory in the textbook's model. If it is empty, they are as the database has set them. */
@@ -39,6 +41,8 @@ export function stateOf(fragment: string): State {
     text: link.get("q") ?? "",
     other: link.get("b") ?? "",
     laws: link.get("laws") ?? "",
+    question: link.get("question") ?? "",
+    answer: link.get("answer") ?? "",
     view: link.get("view") ?? (link.has("q") ? "derivation" : "plan"),
     engine: oneOf<Engine>("engine", ["textbook", "phases"]),
     costModel: oneOf<CostModel>("costs", ["", "calibrated", "cout", "textbook"]),
@@ -61,6 +65,8 @@ export function fragmentOf(state: State): string {
   };
   add("b", state.other, "");
   add("laws", state.laws, "");
+  add("question", state.question, "");
+  add("answer", state.answer, "");
   add("engine", state.engine, "textbook");
   add("costs", state.costModel, "");
   add("buffer", state.bufferPages, "");

@@ -10,12 +10,12 @@ import { languageOf, type Language } from "./tokens";
 
 type Texts = Record<TextField, string>;
 
-const fields: TextField[] = ["text", "other", "laws"];
+const fields: TextField[] = ["text", "other", "laws", "answer"];
 
 export class Desk {
   private readonly editors: Record<TextField, EditorView>;
   /** The texts that were last run. An editor's draft is stored under its own, so Back and a reload find it again. */
-  private readonly ran: Texts = { text: "", other: "", laws: "" };
+  private readonly ran: Texts = { text: "", other: "", laws: "", answer: "" };
   private shown: TextField[] = [];
   /** The editor that the palette writes in. */
   private active: TextField = "text";
@@ -30,6 +30,7 @@ export class Desk {
       text: editorIn("editor", "text", "A query", "Write SQL or algebra, or click an operator above"),
       other: editorIn("other", "other", "A second query", "A second query, in SQL or algebra"),
       laws: editorIn("law-editor", "laws", "Laws", "law my-law: σ[p](R ∪ S) → σ[p](R) ∪ σ[p](S)"),
+      answer: editorIn("answer", "answer", "An answer", "Write your answer, in SQL or algebra"),
     };
   }
 

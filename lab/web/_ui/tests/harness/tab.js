@@ -125,6 +125,17 @@ export class Tab {
     (document.querySelector("#editor .cm-content") ?? document.body).dispatchEvent(event);
   }, Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString("base64")]));
 
+  /** Saves a picture on a phone and on a projector, and checks that neither can be panned sideways. */
+  async onScreens(label) {
+    const before = this.page.viewport();
+    for (const [width, height] of [[390, 844], [1024, 768]]) {
+      await this.resize(width, height);
+      await this.until(`${label} to fit ${width} px`, () => this.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+      await this.screenshot(`${label}-${width}`);
+    }
+    await this.resize(before.width, before.height);
+  }
+
   /** Saves a picture, if SCREENSHOTS names a folder. */
   async screenshot(label = "end") {
     if (process.env.SCREENSHOTS) await this.page.screenshot({ path: `${process.env.SCREENSHOTS}/${this.name}-${label}.png` });

@@ -1,0 +1,54 @@
+// A teacher's data, laws and exercises.
+import assert from "node:assert/strict";
+import { flow } from "./harness/flow.js";
+
+const files = {
+  "club.csv": "id,name\n1,Chess\n2,Choir\n",
+  "own.laws": "law swap-my-filters: σ[p](σ[q](R)) → σ[q](σ[p](R)) if p is movable, q is movable\n",
+  "rows.sql": "INSERT INTO member VALUES (1, 1, 20);",
+  "homework.sql": `-- @title Homework 2
+CREATE TABLE member (id INTEGER PRIMARY KEY, club INTEGER, age INTEGER);
+-- @data rows.sql
+-- @question 1 Which members are adults, that is, at least 18 years old?
+-- @points 2
+SELECT id AS secret FROM member WHERE age >= 18;
+-- @question 2 Which clubs have members?
+-- @forbid aggregation
+SELECT DISTINCT club FROM member;
+`,
+};
+
+flow("exercises are worked through, on a teacher's data and laws", { args: ["-d", "club.csv", "--laws", "own.laws", "--exercises", "homework.sql"], files }, async (tab) => {
+  await tab.see("#score", "0 of 3 points");
+  await tab.see(".source h3", "Course data");
+  assert.equal(await tab.count(".hint", "cannot keep them secret"), tab.lab.token ? 0 : 1);
+  await tab.onScreens("overview");
+  await tab.click(".questions button", "adults");
+  await tab.see("#question", /2 points.*adults/);
+  await tab.write("SELECT id FROM member WHERE age > 18", "#answer");
+  await tab.see(".verdict", /^Wrong The result lacks 1 row/);
+  await tab.see(".database td", /^18$/);
+  assert.equal(await tab.count("#view", "secret"), 0);
+  await tab.onScreens("wrong");
+  await tab.write("π id σ age ≥ 18 member", "#answer");
+  await tab.see(".verdict", /^Right/);
+  await tab.see("#score", "2 of 3 points");
+
+  await tab.click(".questions button", "clubs");
+  await tab.write("SELECT club FROM member GROUP BY club", "#answer");
+  await tab.see(".verdict", /^Not allowed/);
+  await tab.write("SELECT klub FROM member", "#answer");
+  await tab.see(".refusal mark", "klub");
+  await tab.fill("SELECT DISTINCT", "#answer");
+  await tab.click(".questions button", "adults");
+  await tab.see("#answer .cm-line", "age ≥ 18");
+  await tab.open();
+  await tab.see("#score", "2 of 3 points");
+  assert.equal(await tab.saved("Save my answers"), "-- Question 1\nπ id σ age ≥ 18 member\n\n-- Question 2\nSELECT DISTINCT\n");
+
+  await tab.press("Alt+3");
+  await tab.write("σ id = 2 σ name ≠ 'x' club");
+  await tab.see("#rows td", "Choir");
+  await tab.click(".operator", "id = 2");
+  await tab.see(".rule", "swap-my-filters");
+});
