@@ -59,7 +59,7 @@ flow("data is dropped, given options, told from the sample, and removed", { args
   await tab.click(".menu summary");
   assert.match(await tab.saved("Save as SVG"), /^<svg [^>]*xmlns=.*&lt;u&gt;name/s);
 
-  await tab.write("SELECT sum(a.range * b.range % 7) FROM range(1000000) a, range(1000000) b");
+  await tab.write("SELECT sum(x * y % 7) FROM range(1000000) a(x), range(1000000) b(y)");
   await tab.click("#stop");
   await tab.see(".refusal, #error", "Stopped");
   await tab.write("SELECT max(day) FROM dates, pens, S");

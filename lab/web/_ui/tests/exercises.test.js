@@ -4,7 +4,7 @@ import { flow } from "./harness/flow.js";
 
 const files = {
   "club.csv": "id,name\n1,Chess\n2,Choir\n",
-  "own.laws": "law swap-my-filters: σ[p](σ[q](R)) → σ[q](σ[p](R)) if p is movable, q is movable\n",
+  "own.laws": "law swap-my-filters: σ[p](σ[q](R)) → σ[q](σ[p](R))\n",
   "rows.sql": "INSERT INTO member VALUES (1, 1, 20);",
   "homework.sql": `-- @title Homework 2
 CREATE TABLE member (id INTEGER PRIMARY KEY, club INTEGER, age INTEGER);
