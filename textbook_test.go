@@ -128,3 +128,27 @@ func TestEveryTextbookStepKeepsTheRows(t *testing.T) {
 		t.Errorf("the rules that fired are %v", slices.Compact(slices.Sorted(slices.Values(fired))))
 	}
 }
+
+// randomAlgebra returns an expression on sets with the columns a and b, which may divide.
+func randomAlgebra(random *rand.Rand, depth int) string {
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	if depth == 0 {
+		return pick("(π deptno → a, empno → b emps)", "(π productId → a, units → b orders)", "(ρ a ← id, b ← author_id π id, author_id book)", "(π id → a, 1 → b author)")
+	}
+	form := pick("(σ a > 2 ∧ b < 120 R)", "(R ∪ S)", "(R − S)", "(R ⨝ S)", "(R ⟕ S)", "(γ a; count(*) → b R)", "(π b → a, a → b R)",
+		"(R ⨝ (S ÷ π b σ b = 1 S))", "(σ a > 1 (π b, a R ÷ π b σ a = 20 S) ⨯ π 4 → b depts)", "(π x.a, y.b σ x.b = y.a ∧ x.a > 1 (ρ x R ⨯ ρ y S))")
+	return strings.NewReplacer("R", randomAlgebra(random, depth-1), "S", randomAlgebra(random, depth-1)).Replace(form)
+}
+
+func TestEveryTextbookStepKeepsTheRowsOfAlgebra(t *testing.T) {
+	db, random, steps := library(), rand.New(rand.NewPCG(1, 2)), 0
+	for range 10 * *textbookCases {
+		query := randomAlgebra(random, 1+random.IntN(2))
+		want := check(testrows.Sorted(ctx, db, query))
+		if text := check(export.Algebra(check(db.Algebra(query).Build()))); check(testrows.Sorted(ctx, db, text)) != want {
+			t.Errorf("%s\nis printed as\n%s", query, text)
+		}
+		steps += len(requireSameRows(t, db, query))
+	}
+	t.Logf("%d steps", steps)
+}
