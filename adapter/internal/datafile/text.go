@@ -9,7 +9,6 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -38,11 +37,10 @@ func (f File) Text(in io.Reader, encoding string) (_ io.Reader, err error) {
 	}
 	var decoder transform.Transformer = transform.Nop
 	if encoding != "" {
-		named, err := htmlindex.Get(encoding)
-		if err != nil {
+		var isKnown bool
+		if decoder, isKnown = decoderOf(encoding); !isKnown {
 			return nil, fmt.Errorf("no encoding %q", encoding)
 		}
-		decoder = named.NewDecoder()
 	}
 	return transform.NewReader(in, unicode.BOMOverride(decoder)), nil
 }

@@ -99,6 +99,9 @@ takeFiles(hooks, update);
 window.onpopstate = followLink;
 showSchema(hooks).then(({ example, columns, hasExercises }) => {
   exercisesTab.hidden = !hasExercises;
-  if (hasExercises && !location.hash) state.view = "exercises";
+  if (hasExercises && !location.hash) {
+    state.view = "exercises";
+    if (!isPhone()) showPanel("tables", true);
+  }
   if (!state.text) replaceLink({ ...state, text: example || (columns?.length ? `SELECT * FROM ${pathOf(columns[0])}` : "") });
 }, (error: Error) => byId("schema").replaceChildren(error.message)).then(followLink);

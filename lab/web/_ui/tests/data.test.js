@@ -7,7 +7,7 @@ const dataset = "group: First, small\nR = { a\n1 }\n\ngroup: Second\nR = { a\n1\
 
 flow("data is dropped, given options, told from the sample, and removed", { args: [] }, async (tab) => {
   await tab.drop({
-    "dates.csv": "day,n\n01/02/2024,1\n03/04/2024,2\n",
+    "dates.csv": Buffer.from(`day,word\n${"01/02/2024,\x94\x4c\n03/04/2024,\x8c\xa2\n".repeat(3000)}`, "latin1"),
     "pets.csv": "<u>name</u>,legs\n<u>cat</u>,4\n",
     "rows.sql": "INSERT INTO item (name) VALUES ('ink'), ('pen');",
     "shop.sql": dump,
@@ -16,7 +16,7 @@ flow("data is dropped, given options, told from the sample, and removed", { args
     "photo.png": Buffer.from([0x89, 0x50, 0, 0xff]),
     "query.sql": "-- Create a list.\nSELECT * FROM pets",
   });
-  await tab.see(".outcome.fault", /^dates\.csv: .*date_format/);
+  await tab.see(".outcome.fault", /^dates\.csv.*(date_format|encoding)/);
   await tab.see(".outcome.fault", /^photo\.png: /);
   assert.deepEqual((await tab.texts(".outcome:not(.fault)")).map((text) => text.split(". ")[0]), [
     "pets.csv: added pets.", "rows.sql: added item, pens.", "shop.sql: loaded", "course.txt: added R.", "author.csv: added author", "query.sql: opened in the editor",
@@ -26,6 +26,8 @@ flow("data is dropped, given options, told from the sample, and removed", { args
   await tab.onScreens("outcomes");
 
   await tab.click(".outcome button", "Options");
+  await tab.click("[name=encoding]");
+  await tab.type("shift_jis");
   await tab.click("[name=date_format]");
   await tab.type("DD");
   await tab.press("Enter");
@@ -34,8 +36,8 @@ flow("data is dropped, given options, told from the sample, and removed", { args
   await tab.type("/MM/YYYY");
   await tab.press("Enter");
   await tab.gone("#options");
-  await tab.write("SELECT max(day) FROM dates, pens");
-  await tab.see("#rows td", "2024-04-03");
+  await tab.write("SELECT day || word || count(*) FROM dates, pens GROUP BY day, word");
+  await tab.see("#rows td", "2024-04-03犬3000");
 
   await tab.write("TABLE R");
   await tab.see("#count", /^1 /);

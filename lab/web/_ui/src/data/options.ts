@@ -48,7 +48,7 @@ export function editOptions(source: Source, changed: () => Promise<unknown>) {
       ? html("input", { value, placeholder: `such as ${values}`, autocapitalize: "off", spellcheck: false })
       : choice(label, { "": "automatic", ...values }, value, () => {});
     input.name = name;
-    return { input, row: html("label", {}, html("span", {}, label, " ", html("small", {}, name)), input) };
+    return { input, row: html("label", {}, html("span", {}, label, " ", html("small", {}, label.toLowerCase() !== name && name)), input) };
   });
   const form = html("form", {},
     html("h2", {}, `How to read ${source.label}`), fault,
