@@ -52,7 +52,8 @@ async function openAll(files: File[], hooks: Hooks, update: Update) {
   const outcomes: (string | Error | undefined)[] = [];
   for (const file of files) outcomes.push(await open(file, update).catch((error: Error) => error));
   const listing = await refresh(hooks);
-  notify(...files.map(({ name }, i) => drawOutcome(name, outcomes[i], loaded.includes(name), listing, hooks)));
+  const lines = files.map(({ name }, i) => drawOutcome(name, outcomes[i], loaded.includes(name), listing, hooks));
+  notify(...lines.filter((line) => line.matches(".fault")), ...lines.filter((line) => !line.matches(".fault")));
 }
 
 export function takeFiles(hooks: Hooks, update: Update) {
