@@ -45,10 +45,13 @@ func labCommand() *cobra.Command {
 		}
 		if err != nil {
 			return err
-		} else if flags.Changed("export") {
-			return course.Export(ctx, folder, command.ErrOrStderr())
+		} else if !flags.Changed("export") {
+			return serve(command, lab, port)
 		}
-		return serve(command, lab, port)
+		for _, sentence := range lab.Unreadable(ctx) {
+			command.PrintErrln("warning:", sentence)
+		}
+		return course.Export(ctx, folder, command.ErrOrStderr())
 	}
 	return command
 }

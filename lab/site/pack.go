@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,9 +20,6 @@ import (
 
 	"github.com/rellab-db/rellab/adapter/database"
 	"github.com/rellab-db/rellab/adapter/files"
-	"github.com/rellab-db/rellab/internal/dump"
-	"github.com/rellab-db/rellab/internal/secret"
-	"github.com/rellab-db/rellab/internal/store"
 	"github.com/rellab-db/rellab/sqlfront/dialect"
 )
 
@@ -32,17 +30,19 @@ const mostCourseBytes = 256 << 20
 type packer struct {
 	files map[string][]byte
 	size  int64
-	// places has the name in the archive of each folder, by its absolute path.
-	places map[string]string
+	// places has the names in the archive of the folders that were named, and numbers those of any folder. Both go by absolute paths.
+	places, numbers map[string]string
 	// keepsPaths is set to keep the paths that lead down from the working folder, since a script may name its files by them.
 	keepsPaths bool
-	dialect    dialect.Dialect
 }
 
 // pack returns the archive of a course, and the names of the files in it.
 func (c Course) pack(ctx context.Context) (archive []byte, names []string, err error) {
+	if c, err = c.withoutOptions(); err != nil {
+		return nil, nil, err
+	}
 	for _, keepsPaths := range []bool{false, true} {
-		p := &packer{files: map[string][]byte{}, places: map[string]string{}, keepsPaths: keepsPaths, dialect: c.Dialect}
+		p := &packer{files: map[string][]byte{}, places: map[string]string{}, numbers: map[string]string{}, keepsPaths: keepsPaths}
 		packed, failure := p.add(ctx, c)
 		if failure != nil {
 			return nil, nil, failure
@@ -60,6 +60,27 @@ func (c Course) pack(ctx context.Context) (archive []byte, names []string, err e
 		"A site has only the files that were named, and the data files of folders. A script must name them by relative paths", err)
 }
 
+// withoutOptions returns the same course with the options taken from the ends of its paths.
+func (c Course) withoutOptions() (_ Course, err error) {
+	paths := c.Data
+	c.Data = nil
+	for _, name := range paths {
+		if options := pathOptions.FindString(name); options != "" && !strings.Contains(name, "://") {
+			values, _ := url.ParseQuery(options[1:]) // The course has been opened, so they are well formed.
+			if values.Has("files") {
+				return c, fmt.Errorf("%s: a site cannot have the option files=any; name each file that a script reads with -d", name)
+			} else if c.Dialect, err = dialect.Named(values.Get("dialect")); err != nil {
+				return c, err
+			}
+			name = strings.TrimSuffix(name, options)
+		}
+		if name != "" {
+			c.Data = append(c.Data, name)
+		}
+	}
+	return c, nil
+}
+
 // add takes in the files of a course, and returns the course as the archive has it.
 func (p *packer) add(ctx context.Context, c Course) (packed Course, err error) {
 	packed.Dialect = c.Dialect
@@ -72,7 +93,7 @@ func (p *packer) add(ctx context.Context, c Course) (packed Course, err error) {
 	var snapshots []string
 	for _, name := range c.Data {
 		if address, ok := database.ParseAddress(name, nil); ok {
-			script, err := snapshot(ctx, address, name, p.dialect)
+			script, err := snapshot(ctx, address, name, c.Dialect)
 			if err != nil {
 				return packed, err
 			}
@@ -121,13 +142,11 @@ func (p *packer) place(name string) string {
 	return path.Join(p.number(filepath.Dir(whole)), filepath.Base(whole))
 }
 
-// number names a folder. It does not become a place, so the names of the folders below it stay out of the archive.
 func (p *packer) number(folder string) string {
-	key := "number of " + folder
-	if p.places[key] == "" {
-		p.places[key] = fmt.Sprint("data-", len(p.places)+1)
+	if p.numbers[folder] == "" {
+		p.numbers[folder] = fmt.Sprint("data-", len(p.numbers)+1)
 	}
-	return p.places[key]
+	return p.numbers[folder]
 }
 
 // put adds a file that no other names, and returns its name, which is free.
@@ -143,25 +162,18 @@ func (p *packer) put(name string, content []byte) string {
 var (
 	unsafeInNames = regexp.MustCompile(`[^\pL\pM\pN._ -]`)
 	pathOptions   = regexp.MustCompile(`\?[^/\\?]*=[^/\\?]*$`)
-	dataDirective = regexp.MustCompile(`(?im)^([ \t]*--[ \t]*@data:?[ \t]+)(\S.*?)[ \t\r]*$`)
+	dataDirective = regexp.MustCompile(`(?im)^([ \t]*--[ \t]*@data(?::[ \t]*|[ \t]+))(\S.*?)[ \t\r]*$`)
 )
 
 // addData takes in a file, a folder or a pattern, and returns its path in the archive.
 func (p *packer) addData(name string) (string, error) {
-	options := pathOptions.FindString(name)
-	if strings.Contains(name, "://") {
-		return "", fmt.Errorf("%s cannot go into a site", secret.Hide(name))
-	} else if strings.Contains(options, "files=") {
-		return "", fmt.Errorf("%s: a site cannot have the option files=any; name each file that a script reads with -d", name)
-	}
-	name = strings.TrimSuffix(name, options)
 	// A pattern keeps its part from the first wildcard on, below a folder that stands for the rest.
 	root, pattern := name, ""
 	if _, err := os.Stat(name); err != nil && strings.ContainsAny(name, "*?[") {
 		root = filepath.Dir(name[:strings.IndexAny(name, "*?[")] + "x")
 		pattern, _ = filepath.Rel(root, name) // The root is a part of the name.
 		if !p.keepsPaths {                    // The table may be named after the folder.
-			p.places[absolute(root)] = path.Join(p.number(root), filepath.Base(absolute(root)))
+			p.places[absolute(root)] = path.Join(p.number(absolute(root)), filepath.Base(absolute(root)))
 		}
 	}
 	paths, err := files.Paths(name)
@@ -173,20 +185,7 @@ func (p *packer) addData(name string) (string, error) {
 			err = p.addFile(file)
 		}
 	}
-	return path.Join(p.place(root), filepath.ToSlash(pattern)) + options, err
-}
-
-// checkWithin refuses a link that leads out of a folder.
-func checkWithin(folder, file string) error {
-	folder, err := filepath.EvalSymlinks(absolute(folder))
-	if err != nil {
-		return err
-	}
-	target, err := filepath.EvalSymlinks(absolute(file))
-	if within, _ := filepath.Rel(folder, target); err == nil && !filepath.IsLocal(within) {
-		return fmt.Errorf("%s is a link that leads out of its folder; name it with -d if it is to be published", file)
-	}
-	return err
+	return path.Join(p.place(root), filepath.ToSlash(pattern)), err
 }
 
 func (p *packer) addFile(name string) error {
@@ -201,30 +200,7 @@ func (p *packer) addFile(name string) error {
 		return err
 	}
 	p.files[p.place(name)] = content
-	if strings.EqualFold(filepath.Ext(name), ".json") && bytes.Contains(content, []byte("schemas")) {
-		if model, err := store.ParseModel(name, string(content)); err == nil && (model.Version != nil || strings.EqualFold(filepath.Base(name), "model.json")) {
-			return fmt.Errorf("%s is a model, which may hold paths and passwords, and cannot go into a site; name its files or databases with -d", name)
-		}
-	}
-	if !dump.IsScript(name) {
-		return nil
-	}
-	text, err := dump.Read(name, bytes.NewReader(content))
-	if err != nil {
-		return err
-	}
-	return checkNoPassword(name, text)
-}
-
-// password matches the statements with which dumps of whole servers carry their accounts, and a URL with a password in a command or a comment.
-var password = regexp.MustCompile(`(?im)^\s*(/\*!\d+\s*)?((CREATE|ALTER)\s+(ROLE|USER|GROUP|SUBSCRIPTION|SERVER)|GRANT)\b[^;]*\b(PASSWORD|IDENTIFIED)\b|` +
-	`^\s*(--|#|\\|ATTACH\b).*(\w://[^/\s:@]*:[^/\s@]+@|\bpassword=)`)
-
-func checkNoPassword(name, text string) error {
-	if at := password.FindStringIndex(text); at != nil {
-		return fmt.Errorf("%s:%d: the script seems to have a password here, which a site would publish; take it out", name, 1+strings.Count(text[:at[1]], "\n"))
-	}
-	return nil
+	return checkPublic(name, content)
 }
 
 // addExercises takes in an assignment, with the files that its lines "-- @data" name.

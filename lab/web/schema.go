@@ -52,6 +52,9 @@ func (l *Lab) schema(ctx context.Context, _ struct{}) (view schemaView, err erro
 	for _, s := range now.sources {
 		described := s.describe(now.sources)
 		described.Label = cmp.Or(s.name, l.Label, "Opened data")
+		if s.name == "" {
+			described.Notes = append(described.Notes, l.Unreadable(ctx)...)
+		}
 		if s.isShown(now.sources) {
 			described.Notes = append(described.Notes, s.claimTables(ctx, owners)...)
 		}
@@ -62,6 +65,19 @@ func (l *Lab) schema(ctx context.Context, _ struct{}) (view schemaView, err erro
 		view.Columns = append(view.Columns, schemaColumn{c.TableSchema, c.TableName, c.ColumnName, c.DataType, c.IsNullable, owner.name})
 	}
 	return view, ctx.Err()
+}
+
+// Unreadable returns a sentence on each file of the DB whose table cannot be read, and so is not listed.
+func (l *Lab) Unreadable(ctx context.Context) (sentences []string) {
+	for _, entry := range l.DB.Builder().Config().Root.Entries() {
+		if entry.Load == nil {
+			continue
+		}
+		if _, err := entry.Load(ctx); err != nil {
+			sentences = append(sentences, "The table "+entry.Name+" cannot be read: "+err.Error())
+		}
+	}
+	return sentences
 }
 
 func (s *source) describe(sources []*source) sourceView {

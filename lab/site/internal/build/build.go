@@ -24,7 +24,7 @@ const (
 	Licenses = "engine-licenses.txt"
 )
 
-// flags make the engine small. Without inlining it is a sixth smaller. The tag has Arrow use encoding/json in place of a large library.
+// flags make the engine small. Inlining would add megabytes, and the tag has Arrow use encoding/json in place of a large library.
 var flags = []string{"-tags=tinygo", "-gcflags=all=-l", "-ldflags=-s -w", "-trimpath", "-buildvcs=false"}
 
 // Engine builds the engine from the module's source in a folder, and returns its files by name.
@@ -73,7 +73,7 @@ func compressed(path string) ([]byte, error) {
 		return nil, err
 	}
 	var packed bytes.Buffer
-	const level = 7 // The best level takes five times as long, and saves a hundredth.
+	const level = 7 // Higher levels take much longer, and save little.
 	writer, _ := gzip.NewWriterLevel(&packed, level)
 	_, err = writer.Write(content)
 	err = errors.Join(err, writer.Close())
