@@ -34,5 +34,8 @@ changelog:
   disable: true
 
 release:
+  github:
+    owner: rellab-db
+    name: rellab
   prerelease: auto
   header: See [the changelog](https://github.com/rellab-db/rellab/blob/{{ .Tag }}/CHANGELOG.md).
