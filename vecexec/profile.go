@@ -1,6 +1,7 @@
 package vecexec
 
 import (
+	"errors"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -17,9 +18,15 @@ import (
 type Profile struct {
 	// AsRun makes the run take every short cut that it takes without a profile. The counts then show the work done.
 	AsRun bool
+	// MostRows, if it is set, ends the run with [ErrTooManyRows] once all operators together have yielded more.
+	MostRows int64
 
 	records map[algebra.Rel]*record
+	total   atomic.Int64
 }
+
+// ErrTooManyRows is the error of a run that has passed [Profile.MostRows].
+var ErrTooManyRows = errors.New("too many rows")
 
 type record struct {
 	ran          bool
@@ -102,6 +109,9 @@ func (p *Profile) measuring(r algebra.Rel, tally *pipeline.Tally, threads int) (
 		pass := next(w, in)
 		return func() error {
 			passed.Add(int64(in.Len))
+			if p.MostRows > 0 && p.total.Add(int64(in.Len)) > p.MostRows {
+				return ErrTooManyRows
+			}
 			left := time.Now()
 			err := pass()
 			above[w.Index].Add(int64(time.Since(left)))

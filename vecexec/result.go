@@ -1,6 +1,7 @@
 package vecexec
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 
@@ -62,15 +63,20 @@ func Start(ctx context.Context, plan algebra.Rel, options Options) (*Result, err
 	go func() {
 		defer close(r.chunks)
 		defer r.cancel()
-		defer e.close()
-		r.err = e.runtime.AsMemoryError(parallel.Guard(func() error {
-			if r.streams {
-				return e.runStreams(plan, options, send)
-			}
-			return e.runTables(plan, send)
-		}))
+		r.err = e.runToEnd(plan, options, send)
 	}()
 	return r, nil
+}
+
+// runToEnd passes all rows of a plan to send, and closes the executor.
+func (e *executor) runToEnd(plan algebra.Rel, options Options, send func(*vector.Chunk) error) error {
+	defer e.close()
+	return e.runtime.AsMemoryError(parallel.Guard(func() error {
+		if plan.Props().Streams {
+			return e.runStreams(plan, options, send)
+		}
+		return e.runTables(plan, send)
+	}))
 }
 
 // Next returns the next rows, or nil after the last. The chunk's vectors may have
@@ -96,6 +102,11 @@ func (r *Result) Close() {
 
 // Run runs a plan and passes its rows to emit. It stops at the first error, the plan's or emit's.
 func Run(ctx context.Context, plan algebra.Rel, options Options, emit func(*vector.Chunk) error) error {
+	// One thread is the caller's own. A new goroutine would spend much of a small plan's time on growing its stack.
+	if options.Threads == 1 && plan.Props().IsClosed() && !plan.Props().Streams {
+		err := newExecutor(parallel.Team{Context: ctx, Threads: 1}, plan, options).runToEnd(plan, options, emit)
+		return cmp.Or(ctx.Err(), err)
+	}
 	result, err := Start(ctx, plan, options)
 	if err != nil {
 		return err

@@ -124,7 +124,11 @@ func TestACounterexampleIsTriedOnAnotherAnswer(t *testing.T) {
 	}
 	known := Options{Databases: []Database{nil, first.Database}}
 	for answer, want := range map[string][]int{"SELECT name FROM pupil WHERE form <> '7b'": {1}, solution + " AND name <> 'x'": nil} {
-		if got := must(Screen(t.Context(), must(db.SQL(solution).Build()), must(db.SQL(answer).Build()), known)); !slices.Equal(got, want) {
+		var got []int
+		for position, err := range Screen(t.Context(), must(db.SQL(solution).Build()), must(db.SQL(answer).Build()), known) {
+			got = append(got, must(position, err))
+		}
+		if !slices.Equal(got, want) {
 			t.Errorf("%s is refuted by the databases %v, want %v", answer, got, want)
 		}
 	}

@@ -3,14 +3,13 @@ package verify
 import (
 	"cmp"
 	"context"
-	"slices"
+	"iter"
 	"time"
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/internal/logical"
-	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/verify/internal/prove"
@@ -61,17 +60,21 @@ func rulesOf(solution algebra.Rel, options Options) refute.Rules {
 	return refute.Rules{OnlySecond: true, InOrder: algebra.IsOrdered(solution) && !options.IgnoreOrder, NeverEmpty: options.NeverEmpty, Plausible: true, Model: options.Model}
 }
 
-// Screen returns the positions of those of the options' Databases that refute an answer, as in [CheckAnswer]. It tries no others.
-func Screen(ctx context.Context, solution, answer algebra.Rel, options Options) (refuting []int, _ error) {
-	limited, cancel := context.WithTimeout(ctx, cmp.Or(options.Time, DefaultTime))
-	defer cancel()
-	search, err := newSearch(limited, [...]algebra.Rel{solution, answer}, rulesOf(solution, options))
-	for i := 0; i < len(options.Databases) && err == nil; i++ {
-		if search.Refutes(limited, options.Databases[i]) {
-			refuting = append(refuting, i)
+// Screen yields the positions of those of the options' Databases that refute an answer, as in [CheckAnswer]. It tries no others.
+func Screen(ctx context.Context, solution, answer algebra.Rel, options Options) iter.Seq2[int, error] {
+	return func(yield func(int, error) bool) {
+		limited, cancel := context.WithTimeout(ctx, cmp.Or(options.Time, DefaultTime))
+		defer cancel()
+		search, err := newSearch(limited, [...]algebra.Rel{solution, answer}, rulesOf(solution, options))
+		for i := 0; i < len(options.Databases) && err == nil; i++ {
+			if search.Refutes(limited, options.Databases[i]) && !yield(i, nil) {
+				return
+			}
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			yield(0, err)
 		}
 	}
-	return refuting, cmp.Or(err, ctx.Err())
 }
 
 // newSearch sets the clock to noon, so that a second run finds the same.
@@ -81,54 +84,12 @@ func newSearch(ctx context.Context, plans [2]algebra.Rel, rules refute.Rules) (*
 }
 
 func compare(ctx context.Context, plans [2]algebra.Rel, options Options, rules refute.Rules) (*Report, error) {
-	limited, cancel := context.WithTimeout(ctx, cmp.Or(options.Time, DefaultTime))
-	defer cancel()
-	search, err := newSearch(limited, plans, rules)
+	c, err := begin(ctx, plans, options, rules)
 	if err != nil {
 		return nil, err
 	}
-	var found *refute.Counterexample
-	try := func(databases []Database) {
-		for i := 0; i < len(databases) && found == nil; i++ {
-			found = search.Try(limited, databases[i])
-		}
-	}
-	large, small := slice.Partition(options.Databases, isLarge)
-	try(small)
-	if found == nil {
-		found = search.Run(limited, firstWork)
-	}
-	report := &Report{Verdict: NotRefuted, Setup: []string{}}
-	if found == nil {
-		if isProved(limited, plans, search.Plans, rules) {
-			report.Verdict = Proved
-		}
-		// A proof holds only for the databases on which both plans work.
-		if report.Verdict != Proved || mayFailAlone(plans, rules) {
-			found = search.Run(limited, int(cmp.Or(options.Effort, 1)*allWork)-firstWork)
-		}
-	}
-	if report.Verdict != Proved || mayFailAlone(plans, rules) {
-		try(large)
-	}
-	if found != nil && rules.Plausible {
-		found, report.NeedsNull = search.WithoutNulls(limited, found, firstWork)
-	}
-	report.Tried, report.IsCut = search.Tried, limited.Err() != nil
-	if found != nil {
-		report.refute(found, plans)
-	} else if report.Verdict == NotRefuted {
-		report.Reason = cmp.Or(unknownOperator(plans[0]), unknownOperator(plans[1]))
-		if err := search.Obstacle(); err != nil {
-			report.Obstacle = err.Error()
-		}
-	}
-	return report, ctx.Err()
-}
-
-// isLarge reports whether a database may take longer to run on, or to shrink, than the search does.
-func isLarge(database Database) bool {
-	return slices.ContainsFunc(database, func(table Content) bool { return table.Rows.Len > 1000 })
+	c.Search(ctx, cmp.Or(options.Effort, 1))
+	return c.Report(), ctx.Err()
 }
 
 func optimizer(ctx context.Context) func(algebra.Rel) algebra.Rel {

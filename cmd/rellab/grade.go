@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -73,6 +74,9 @@ func (c *comparison) grade(command *cobra.Command, source, folder string, isOneS
 	for _, note := range ignored {
 		command.PrintErrln(note)
 	}
+	// Grading makes much garbage and keeps little, so the collector would otherwise take a fifth of its time.
+	const heapGrowth = 400
+	defer debug.SetGCPercent(debug.SetGCPercent(heapGrowth))
 	return assignment.Grade(ctx, submissions, grade.Options{Options: c.options, Language: rellab.Language(c.language), Progress: progressBar(command.ErrOrStderr())})
 }
 

@@ -15,30 +15,30 @@ import (
 // The counter-example of one order rules out most others. If none is left, the likeliest order is reported.
 func (g *grading) compareInAnyOrder(ctx context.Context, q *query, known ...verify.Database) {
 	const mostOrders = 5040
-	known, q.report = slices.Concat(known, g.Data), nil
+	known, q.check = slices.Concat(known, g.Data), nil
 	tried, written := 0, q.plan
 	for columns := range arrangements(g.solution.plan.Props().Output, written.Props().Output) {
 		plan := algebra.Keep(written, columns)
 		if tried++; tried > mostOrders {
 			break
-		} else if q.report != nil {
-			if failing, err := verify.Screen(ctx, g.solution.plan, plan, g.on(known...)); err != nil || len(failing) > 0 {
-				continue
-			}
+		} else if q.check != nil && !g.passes(ctx, plan, known...) {
+			continue
 		}
-		report, err := verify.CheckAnswer(ctx, g.solution.plan, plan, g.on(known...))
+		check, err := verify.BeginCheck(ctx, g.solution.plan, plan, g.on(known...))
 		if q.err = err; err != nil {
 			return
-		} else if q.report == nil || report.Verdict != verify.Refuted {
-			q.plan, q.report = plan, report
+		}
+		report := check.Report()
+		if q.check == nil || report.Verdict != verify.Refuted {
+			q.plan, q.check = plan, check
 		}
 		if report.Verdict != verify.Refuted {
 			return
 		}
 		known = append(known, report.Database)
 	}
-	if q.report == nil { // The columns fit in no order.
-		q.report, q.err = verify.CheckAnswer(ctx, g.solution.plan, written, g.on(known...))
+	if q.check == nil { // The columns fit in no order.
+		q.check, q.err = verify.BeginCheck(ctx, g.solution.plan, written, g.on(known...))
 	}
 }
 

@@ -36,7 +36,7 @@ type query struct {
 	syntax   ast.Statement
 	plan     algebra.Rel
 	shape    algebra.Rel
-	report   *verify.Report
+	check    *verify.Comparison
 	err      error
 	// failing has the positions of the question's counter-examples that refute it.
 	failing []int
@@ -74,13 +74,9 @@ func (a *Assignment) Grade(ctx context.Context, submissions []*Submission, optio
 	for _, g := range gradings {
 		steps.total += 3 * len(g.queries)
 	}
-	// Most wrong answers fall to the counter-examples of earlier ones. Rounds of a fixed size keep that the same on every run.
-	const round = 12
-	for from := 0; steps.done < steps.total/3; from += round {
-		steps.forEach(ctx, gradings, from, from+round, (*grading).compare)
-	}
-	effort := secondEffort(gradings)
-	steps.forEach(ctx, gradings, 0, steps.total, func(g *grading, ctx context.Context, q *query) { g.searchAgain(ctx, q, effort) })
+	steps.inRounds(ctx, gradings, (*grading).compare)
+	effort := sharedEffort(gradings) * cmp.Or(options.Effort, 1)
+	steps.inRounds(ctx, gradings, func(g *grading, ctx context.Context, q *query) { g.search(ctx, q, effort) })
 	steps.forEach(ctx, gradings, 0, steps.total, (*grading).screen)
 	for _, student := range results.Students {
 		for _, mark := range student.Marks {
@@ -99,6 +95,15 @@ type steps struct {
 	sync.Mutex
 	done, total int
 	report      func(done, total int)
+}
+
+// inRounds takes a step for all queries. Most wrong answers fall to the counter-examples of earlier ones, and rounds of a
+// fixed size keep that the same on every run.
+func (s *steps) inRounds(ctx context.Context, gradings []*grading, step func(*grading, context.Context, *query)) {
+	const round = 12
+	for from := 0; slices.ContainsFunc(gradings, func(g *grading) bool { return from < len(g.queries) }); from += round {
+		s.forEach(ctx, gradings, from, from+round, step)
+	}
 }
 
 // forEach takes a step for the queries at some positions, and then gathers their counter-examples.
@@ -212,40 +217,48 @@ func (g *grading) checkRules(ctx context.Context, q *query) error {
 	return nil
 }
 
+// compare begins the check of an answer, which decides most.
 func (g *grading) compare(ctx context.Context, q *query) {
 	if g.IgnoreColumnOrder {
 		g.compareInAnyOrder(ctx, q, g.pool...)
 	} else {
-		q.report, q.err = verify.CheckAnswer(ctx, g.solution.plan, q.plan, g.on(slices.Concat(g.pool, g.Data)...))
+		q.check, q.err = verify.BeginCheck(ctx, g.solution.plan, q.plan, g.on(slices.Concat(g.pool, g.Data)...))
 	}
 }
 
-func (q *query) isUndecided() bool {
-	return q.err == nil && q.report != nil && q.report.Verdict == verify.NotRefuted
+// isOpen reports whether more work may still refute an answer.
+func (q *query) isOpen() bool { return q.err == nil && q.check != nil && q.check.IsOpen() }
+
+func (q *query) isRefuted() bool {
+	return q.err == nil && q.check != nil && q.check.Report().Verdict == verify.Refuted
 }
 
-// secondEffort shares one budget out among the answers that are still undecided. It is a multiple of the first search's.
-func secondEffort(gradings []*grading) float64 {
-	const budget, most = 120, 5
-	undecided := 0.0
+// sharedEffort divides one budget among the answers that are open, so that the time of a class has a bound.
+func sharedEffort(gradings []*grading) float64 {
+	const budget, least, most = 120, 0.5, 5
+	open := 0.0
 	for _, g := range gradings {
 		for _, q := range g.queries {
-			if q.isUndecided() {
-				undecided++
+			if q.isOpen() {
+				open++
 			}
 		}
 	}
-	return min(most, math.Floor(budget/undecided))
+	return max(least, min(most, budget/open))
 }
 
-// searchAgain looks longer for a counter-example to an undecided answer, if the effort allows that.
-func (g *grading) searchAgain(ctx context.Context, q *query, effort float64) {
-	if !q.isUndecided() || effort < 2 {
-		return
+// search goes on with an open answer: first on the counter-examples of the others, and then on databases of its own.
+// If that refutes one order of its columns, another may get its turn.
+func (g *grading) search(ctx context.Context, q *query, effort float64) {
+	for known := g.pool; q.isOpen(); {
+		q.check.Try(ctx, g.pool...)
+		q.check.Search(ctx, effort)
+		if !q.isRefuted() || !g.IgnoreColumnOrder {
+			return
+		}
+		known = append(slices.Clip(known), q.check.Report().Database)
+		g.compareInAnyOrder(ctx, q, known...)
 	}
-	longer := *g
-	longer.options.Effort = effort * cmp.Or(g.options.Effort, 1)
-	longer.compare(ctx, q)
 }
 
 // gather fills the pool, with the smallest databases first.
@@ -253,9 +266,10 @@ func (g *grading) gather() {
 	seen := make(map[string]bool)
 	g.pool = nil
 	for _, q := range g.queries {
-		if q.err == nil && q.report != nil && q.report.Verdict == verify.Refuted {
-			if key := strings.Join(q.report.Setup, ""); !seen[key] {
-				seen[key], g.pool = true, append(g.pool, q.report.Database)
+		if q.isRefuted() {
+			report := q.check.Report()
+			if key := strings.Join(report.Setup, ""); !seen[key] {
+				seen[key], g.pool = true, append(g.pool, report.Database)
 			}
 		}
 	}
@@ -276,15 +290,18 @@ func (g *grading) on(databases ...verify.Database) verify.Options {
 	return options
 }
 
+// screen tries all counter-examples on an answer, and looks for a hint if it is wrong.
 func (g *grading) screen(ctx context.Context, q *query) {
-	if q.failing, q.err = verify.Screen(ctx, g.solution.plan, q.plan, g.on(g.pool...)); q.err == nil && len(q.failing) > 0 && q.report.Verdict != verify.Refuted {
-		if g.IgnoreColumnOrder {
-			g.compareInAnyOrder(ctx, q, g.pool...)
-		} else {
-			q.report, q.err = verify.CheckAnswer(ctx, g.solution.plan, q.plan, g.on(g.pool[q.failing[0]]))
+	for position, err := range verify.Screen(ctx, g.solution.plan, q.plan, g.on(g.pool...)) {
+		if q.failing, q.err = append(q.failing, position), err; err != nil {
+			return
 		}
 	}
-	if q.err == nil && q.report.Verdict == verify.Refuted {
+	if len(q.failing) > 0 && !q.isRefuted() { // The refuter has the last word, even over a proof.
+		g.compare(ctx, q)
+		g.search(ctx, q, cmp.Or(g.options.Effort, 1))
+	}
+	if q.isRefuted() {
 		q.hint = g.hintFor(ctx, q)
 	}
 }

@@ -153,7 +153,7 @@ func TestEachAnswerGoesToItsStudentAndQuestion(t *testing.T) {
 		for i := 1; i < len(files) && files[0] != "s.zip"; i += 2 {
 			files[i] = fill(files[i])
 		}
-		if students := graded(t, "-- @points 0.1\n"+strings.Replace(twoQuestions, "2b\n", "2b\n-- @points 0.2\n", 1), files...).Students; len(students) != 1 || students[0].Points != 0.3 {
+		if students := graded(t, "-- @points 0.1\r"+strings.Replace(twoQuestions, "2b\n", "2b\n-- @points 0.2\n", 1), files...).Students; len(students) != 1 || students[0].Points != 0.3 {
 			t.Errorf("%q gives %d students, the first with %v points and %q", files, len(students), students[0].Points, students[0].Ignored)
 		}
 	}

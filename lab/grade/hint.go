@@ -18,6 +18,7 @@ import (
 func (g *grading) hintFor(ctx context.Context, q *query) string {
 	const mostChanges, mostProofs, effort = 80, 2, 0.1
 	changes, proofs := 0, 0
+	known := append([]verify.Database{q.check.Report().Database}, g.pool...)
 	for clause, text := range g.changes(q) {
 		changed, err := parse(ctx, g.db, q.language, Answer{Text: text})
 		if err != nil || g.checkRules(ctx, changed) != nil {
@@ -25,24 +26,31 @@ func (g *grading) hintFor(ctx context.Context, q *query) string {
 		} else if changes++; changes > mostChanges || proofs == mostProofs {
 			break
 		}
-		if !g.passes(ctx, changed, q.report.Database) || !g.passes(ctx, changed, g.pool...) {
+		if !g.passes(ctx, changed.plan, known...) {
 			continue
 		}
-		options := g.options
-		options.Effort = effort
-		report, err := verify.CheckAnswer(ctx, g.solution.plan, changed.plan, options)
-		if err == nil && report.Verdict == verify.Proved {
+		check, err := verify.BeginCheck(ctx, g.solution.plan, changed.plan, g.options)
+		if err != nil {
+			continue
+		}
+		switch check.Search(ctx, effort); check.Report().Verdict {
+		case verify.Proved:
 			return clause
-		} else if err == nil && report.Verdict == verify.NotRefuted {
+		case verify.NotRefuted:
 			proofs++
+		case verify.Refuted:
+			known = slices.Insert(known, 0, check.Report().Database)
 		}
 	}
 	return ""
 }
 
-func (g *grading) passes(ctx context.Context, q *query, databases ...verify.Database) bool {
-	failing, err := verify.Screen(ctx, g.solution.plan, q.plan, g.on(databases...))
-	return err == nil && len(failing) == 0
+// passes reports whether none of some databases refutes a plan.
+func (g *grading) passes(ctx context.Context, plan algebra.Rel, databases ...verify.Database) bool {
+	for range verify.Screen(ctx, g.solution.plan, plan, g.on(databases...)) {
+		return false
+	}
+	return true
 }
 
 // changes yields an answer's text with one change each, and the clause that has it.

@@ -60,29 +60,34 @@ type Mark struct {
 }
 
 func (m *Mark) conclude() {
-	switch q := m.query; {
+	q := m.query
+	var report *verify.Report
+	if q != nil && q.check != nil {
+		report = q.check.Report()
+	}
+	switch {
 	case q == nil:
 	case q.err != nil:
 		m.Verdict, m.Error = Error, q.err.Error()
-	case q.report == nil: // The grading was stopped.
-	case q.report.Verdict == verify.Refuted:
-		m.Verdict, m.Report, m.Feedback = verify.Refuted, q.report, difference(q.report)
-		if q.report.NeedsNull {
+	case report == nil: // The grading was stopped.
+	case report.Verdict == verify.Refuted:
+		m.Verdict, m.Report, m.Feedback = verify.Refuted, report, difference(report)
+		if report.NeedsNull {
 			m.Feedback += " No database without a NULL was found on which the answer is wrong."
 		}
 		if q.hint != "" {
 			m.Feedback += " One change in its " + q.hint + " would make the answer right."
 		}
-		if q.report.Failure != nil {
-			m.Error = "the answer fails on this database: " + q.report.Failure.Message
+		if report.Failure != nil {
+			m.Error = "the answer fails on this database: " + report.Failure.Message
 		}
-	case q.report.Obstacle != "":
-		m.Verdict, m.Report, m.Error = Error, q.report, "the answer could not be run on any database on which it should give rows: "+q.report.Obstacle
-		if q.report.IsCut {
+	case report.Obstacle != "":
+		m.Verdict, m.Report, m.Error = Error, report, "the answer could not be run on any database on which it should give rows: "+report.Obstacle
+		if report.IsCut {
 			m.Error = "the answer did not finish within the time limit"
 		}
 	default:
-		m.Verdict, m.Report, m.Points = q.report.Verdict, q.report, m.Possible
+		m.Verdict, m.Report, m.Points = report.Verdict, report, m.Possible
 	}
 	if m.Report != nil && present.Caveats(m.Report) != "" {
 		m.Feedback = strings.TrimSpace(m.Feedback + " (Note: " + strings.TrimPrefix(present.Caveats(m.Report), "; ") + ".)")

@@ -127,8 +127,10 @@ func readAnswers(folder fs.FS, name string) (string, error) {
 		return "", errTooLarge
 	}
 	text, err := textfile.Read(bytes.NewReader(content))
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), err
+	return lineEnds.Replace(text), err
 }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 var (
 	extensions = regexp.MustCompile(`(?i)(?:\.(?:sql|ra|txt|zip))+$`)

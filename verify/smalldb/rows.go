@@ -2,7 +2,6 @@ package smalldb
 
 import (
 	"context"
-	"errors"
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/vecexec"
@@ -36,8 +35,8 @@ func appendRows(rows Rows, chunk *vector.Chunk) Rows {
 	return rows
 }
 
-// ErrTooManyRows is the error of a plan whose result is too large to compare.
-var ErrTooManyRows = errors.New("too many rows")
+// ErrTooManyRows is the error of a plan whose result is too large to compare, or takes too many rows to compute.
+var ErrTooManyRows = vecexec.ErrTooManyRows
 
 // Run returns the rows of a plan on the database that was loaded last. The profile may be nil.
 func Run(ctx context.Context, plan algebra.Rel, profile *vecexec.Profile) (Rows, error) {

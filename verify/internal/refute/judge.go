@@ -41,12 +41,25 @@ func (s *Search) load(d smalldb.Database) bool {
 // run returns the rows of a plan on the loaded database. A profile may be nil.
 func (s *Search) run(ctx context.Context, plan algebra.Rel, profile *vecexec.Profile) (smalldb.Rows, error) {
 	profile = cmp.Or(profile, new(vecexec.Profile))
+	profile.MostRows = mostRowsOf(plan, s.size)
 	rows, err := smalldb.RunOn(ctx, plan, profile, s.size)
 	algebra.WalkAll(plan, func(r algebra.Rel) { s.Work += 1 + int(profile.Rows(r))/rowsPerUnit })
 	if _, lacksMemory := errors.AsType[*vecexec.MemoryError](err); lacksMemory {
 		s.Work += giveUp
 	}
 	return rows, err
+}
+
+// mostRowsOf bounds the rows of all operators in a run on a database of some size. A recursion gets little, since the
+// number of paths through a few rows can be exponential.
+func mostRowsOf(plan algebra.Rel, size int) int64 {
+	const forProducts, forRecursion = 5_000_000, 100_000
+	most, recurses := 4*int64(size)*int64(size), false
+	algebra.WalkAll(plan, func(r algebra.Rel) { recurses = recurses || algebra.Is[*algebra.Recursive](r) })
+	if recurses {
+		return most + forRecursion
+	}
+	return most + forProducts
 }
 
 // outcome runs a form of a side.
