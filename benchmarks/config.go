@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -15,7 +16,6 @@ import (
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/internal/spelling"
 	"github.com/rellab-db/rellab/rewrite"
-	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
 	"github.com/rellab-db/rellab/verify/laws"
 )
@@ -29,6 +29,20 @@ type Config struct {
 	Enumerators []Enumerator
 	CostModels  []CostModel
 	RuleSets    []RuleSet
+	// Programs are further estimators, enumerators and cost models.
+	Programs []Program
+	// Training has queries whose labelled sub-plans the programs may learn from.
+	Training []workload.Query
+	// Messages, if set, takes what the programs write to their standard error.
+	Messages io.Writer
+	// RunOn names the other systems that run each plan too: postgres and duckdb.
+	RunOn []string
+	// Postgres is the URL of a server. By default a private one is started. DuckDB is the path of its program.
+	Postgres, DuckDB string
+	// Indexes says which the other systems get (AllKeys).
+	Indexes Indexes
+	// Inserts is a script that changes the DB's tables after the run. The estimates are then measured again.
+	Inserts string
 	// Laws are added to every rule set. One that names a law in Without shows what the law is worth.
 	Laws []*laws.Law
 	// Aggregates says whether the plans that are timed may aggregate before they join.
@@ -36,7 +50,7 @@ type Config struct {
 
 	// Seed determines the random plans, noise, samples and generated data.
 	Seed uint64
-	// Each plan runs Warmup times (1), and is then timed Repeats times (5). A negative Warmup is none.
+	// Each plan runs Warmup times (1), and is then timed Repeats times (5). A negative Warmup is none, and with negative Repeats no plan is run.
 	Warmup, Repeats int
 	// Samples is the number of random plans that each plan is ranked among (100). A negative number is none.
 	Samples int
@@ -58,6 +72,8 @@ type Config struct {
 
 	// Out is the folder for the results and the report. A run that was interrupted resumes from what it left there.
 	Out string
+	// Hints adds to Out each variant's queries with the hints of pg_hint_plan.
+	Hints bool
 	// Cache is the folder in which true counts are kept between runs.
 	Cache string
 	// Progress, if set, is called after each query.
@@ -90,35 +106,25 @@ func unknown(kind, name string, names []string) error {
 // CostModel is a way to cost plans.
 type CostModel struct {
 	Name string
-	// Cost is nil for the DB's own costs, which SET cost_weights calibrates.
+	// Cost is nil for the DB's own costs, which SET cost_weights calibrates, and for the model textbook.
 	Cost cost.Func
 }
 
-// CostModelNamed returns the cost model calibrated or cout.
+// CostModelNamed returns the cost model calibrated, cout or textbook.
 func CostModelNamed(name string) (CostModel, error) {
 	switch strings.ReplaceAll(strings.ToLower(name), "_", "") {
 	case results.UsualCostModel, "default":
 		return CostModel{Name: results.UsualCostModel}, nil
 	case "cout":
 		return CostModel{"cout", cost.COut}, nil
+	case textbookCosts:
+		return CostModel{Name: textbookCosts}, nil
 	}
-	return CostModel{}, unknown("cost model", name, []string{results.UsualCostModel, "cout"})
+	return CostModel{}, unknown("cost model", name, []string{results.UsualCostModel, "cout", textbookCosts})
 }
 
-// RuleSet is the built-in rules without some, and with some of a user's own.
-type RuleSet struct {
-	Name    string
-	Without []string
-	Extra   []engine.Rule
-}
-
-// Without returns the set that lacks some rules.
-func Without(rules ...string) RuleSet {
-	if len(rules) == 0 {
-		return RuleSet{Name: results.UsualRules}
-	}
-	return RuleSet{Name: "without " + strings.Join(rules, "+"), Without: rules}
-}
+// textbookCosts names the model that counts pages.
+const textbookCosts = "textbook"
 
 // Aggregates says what to do with the rules that move aggregates below joins. They can make a count over a join
 // take the same short time under any join order, which hides what a benchmark of join orders wants to see.
@@ -135,9 +141,8 @@ const (
 	Push Aggregates = "push"
 )
 
-// complete fills in the defaults, and checks the rest.
-func (c *Config) complete() error {
-	const maxRuns, maxThreads = 10_000, 1024
+// chooseVariants fills in the usual variants, and adds those of the programs and of the other systems.
+func (c *Config) chooseVariants() (programs []*program, err error) {
 	if c.Estimators == nil {
 		c.Estimators = []Estimator{Named("default"), Named("textbook"), Named("true")}
 	}
@@ -150,16 +155,36 @@ func (c *Config) complete() error {
 	if c.RuleSets == nil {
 		c.RuleSets = []RuleSet{Without()}
 	}
+	c.Estimators, c.Enumerators, c.CostModels = slices.Clip(c.Estimators), slices.Clip(c.Enumerators), slices.Clip(c.CostModels)
+	for i, name := range c.RunOn {
+		if !slices.Contains(systemNames, name) {
+			return nil, unknown("system", name, systemNames)
+		} else if slices.Contains(c.RunOn[:i], name) {
+			return nil, fmt.Errorf("the system %s is named twice", name)
+		} else if !slices.ContainsFunc(c.Estimators, func(e Estimator) bool { return e.system == name }) {
+			c.Estimators = append(c.Estimators, Named(name))
+		}
+	}
+	return c.addPrograms()
+}
+
+// complete fills in the other defaults, and checks the rest.
+func (c *Config) complete() error {
+	const maxRuns, maxThreads = 10_000, 1024
 	c.Aggregates = cmp.Or(c.Aggregates, Auto)
 	c.Timeout = cmp.Or(c.Timeout, 10*time.Second)
 	c.Warmup = max(0, cmp.Or(c.Warmup, 1))
-	c.Repeats = cmp.Or(c.Repeats, 5)
+	c.Repeats = max(0, cmp.Or(c.Repeats, 5))
+	c.Indexes = cmp.Or(c.Indexes, AllKeys)
 	c.Samples = max(0, cmp.Or(c.Samples, 100))
 	c.RuleSets = slices.Clone(c.RuleSets)
 	for i := range c.RuleSets {
 		set := &c.RuleSets[i]
 		set.Extra = slices.Concat(set.Extra, laws.Rules(c.Laws))
-		if err := (rewrite.Optimizer{Extra: set.Extra}).Check(set.Without...); err != nil {
+		var err error
+		if set.Without, err = withTopicsSpelledOut(set.Without); err != nil {
+			return err
+		} else if err := (rewrite.Optimizer{Extra: set.Extra}).Check(set.disabled()...); err != nil {
 			return err
 		}
 		if c.Aggregates == Auto && slices.ContainsFunc(set.Without, func(rule string) bool { return slices.Contains(pushingRules, rule) }) {
@@ -169,8 +194,10 @@ func (c *Config) complete() error {
 	switch {
 	case !slices.Contains([]Aggregates{Auto, Keep, Push}, c.Aggregates):
 		return unknown("choice for aggregates", string(c.Aggregates), []string{string(Auto), string(Keep), string(Push)})
-	case c.Repeats < 1 || max(c.Repeats, c.Warmup, c.Samples) > maxRuns:
-		return fmt.Errorf("there must be at least one repeat, and at most %d repeats, warm-up runs and samples", maxRuns)
+	case !slices.Contains([]Indexes{NoIndexes, PrimaryKeys, AllKeys}, c.Indexes):
+		return unknown("choice of indexes", string(c.Indexes), []string{string(NoIndexes), string(PrimaryKeys), string(AllKeys)})
+	case max(c.Repeats, c.Warmup, c.Samples) > maxRuns:
+		return fmt.Errorf("there must be at most %d repeats, warm-up runs and samples", maxRuns)
 	case c.Timeout < 0 || c.MemoryLimit < 0 || c.Threads < 0 || c.Threads > maxThreads:
 		return fmt.Errorf("the timeout and the memory limit must be positive, and the threads from 1 to %d", maxThreads)
 	case c.Diagram != "" && !slices.Contains(c.queryNames(), c.Diagram):
@@ -192,6 +219,7 @@ func (c *Config) names() results.Setup {
 		Estimators:  slice.Map(c.Estimators, func(e Estimator) string { return e.Name }),
 		Enumerators: slice.Map(c.Enumerators, func(e Enumerator) string { return e.Name }),
 		CostModels:  slice.Map(c.CostModels, func(m CostModel) string { return m.Name }),
+		RunOn:       c.RunOn,
 		RuleSets:    slice.Map(c.RuleSets, func(s RuleSet) string { return s.Name }),
 	}
 }

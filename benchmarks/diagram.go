@@ -17,12 +17,12 @@ import (
 
 // diagram plans one query by the first variant, for a grid of selectivities of its two largest tables. A hint sets each.
 func (s *session) diagram(ctx context.Context) (d *results.Diagram, err error) {
-	const steps, patience = 32, 3
+	const steps, timeouts = 32, 3
 	s.current = s.diagramQuery()
 	if s.current == nil {
 		return nil, errors.New("it needs a query that joins two tables")
 	}
-	p := planner{s.factories[0], s.Enumerators[0], s.CostModels[0], s.RuleSets[0]}
+	p := planner{factory: s.factories[0], enumerator: s.Enumerators[0], model: s.CostModels[0], rules: s.RuleSets[0]}
 	d = &results.Diagram{Query: s.current.Name, Variant: results.Variant{
 		Estimator: s.Estimators[0].Name, Enumerator: p.enumerator.Name, CostModel: p.model.Name, Rules: p.rules.Name,
 	}}
@@ -35,7 +35,7 @@ func (s *session) diagram(ctx context.Context) (d *results.Diagram, err error) {
 		}
 	}
 	shapes, counts := make([][]string, steps), make(map[string]int)
-	err = guarded(ctx, patience*s.Timeout, func(ctx context.Context) error {
+	err = guarded(ctx, timeouts*s.Timeout, func(ctx context.Context) error {
 		// One estimator serves all cells, and the query is simplified once, so that each cell only orders the joins.
 		estimator := p.factory(ctx, s.db.Statistics())
 		p.factory = func(context.Context, *stats.Cache) stats.Estimator { return estimator }

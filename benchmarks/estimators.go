@@ -6,13 +6,16 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/rellab-db/rellab/adapter/memory"
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/benchmarks/internal/truth"
+	"github.com/rellab-db/rellab/benchmarks/results"
 	"github.com/rellab-db/rellab/benchmarks/subplan"
 	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/internal/hashing"
@@ -28,16 +31,24 @@ type Estimator struct {
 	open func(*session) (stats.Factory, error)
 	// needsCounts is set for one that answers from the true counts, and isTrue if it leaves them as they are.
 	needsCounts, isTrue bool
+	// system is set for another system's estimator.
+	system string
+	// statistics is set for one outside this process. It returns their time to build, and their size.
+	statistics func(*session) (ms, bytes results.Number)
 }
 
 // Named returns a built-in estimator, or one that is registered with the DB:
 //
 //	default, textbook   those of SET estimator
+//	postgres, duckdb    those of the other systems
 //	true                the true counts
 //	noisy, noisy:S      each true count times log-normal noise with σ = S (1)
 //	sampling, sampling:N   the join of uniform samples of N rows of each table (10,000)
 func Named(name string) Estimator {
 	name = strings.ToLower(name)
+	if slices.Contains(systemNames, name) {
+		return estimatorOfSystem(name)
+	}
 	kind, text, given := strings.Cut(name, ":")
 	return Estimator{Name: name, needsCounts: kind == "true" || kind == "noisy", isTrue: name == "true", open: func(s *session) (stats.Factory, error) {
 		usual, takesNumber := map[string]float64{"noisy": 1, "sampling": 10_000}[kind]
@@ -58,7 +69,7 @@ func Named(name string) Estimator {
 		}
 		factory, err := s.db.Estimator(name)
 		if errors.As(err, new(*spelling.UnknownError)) {
-			err = unknown("estimator", name, []string{"default", "textbook", "pessimistic", "sampling", "true", "noisy"})
+			err = unknown("estimator", name, []string{"default", "textbook", "pessimistic", "sampling", "true", "noisy", "postgres", "duckdb"})
 		}
 		return factory, err
 	}}
@@ -97,6 +108,40 @@ func (s *session) factoryOf(source func(context.Context) joingraph.Func) stats.F
 	return func(ctx context.Context, cache *stats.Cache) stats.Estimator {
 		return joingraph.NewEstimator(&s.namer, source(ctx), stats.NewEstimator(ctx, cache))
 	}
+}
+
+// askingOnce returns an estimator that asks a slow source about each sub-plan of a query only once. A planning that gets a
+// stored answer is still charged the time that the answer took, by way of [session.recalled].
+func (s *session) askingOnce(ask func(joingraph.SubPlan) (float64, error)) stats.Factory {
+	type answer struct {
+		rows float64
+		err  error
+		took time.Duration
+	}
+	var of *query
+	var answers map[joingraph.Key]answer
+	return s.factoryOf(func(ctx context.Context) joingraph.Func {
+		charged := make(map[joingraph.Key]bool)
+		if of != s.current {
+			of, answers = s.current, make(map[joingraph.Key]answer)
+		}
+		return func(p joingraph.SubPlan) (float64, bool) {
+			key := p.Key()
+			a, isKnown := answers[key]
+			if !joinsTables(p) || !isKnown && ctx.Err() != nil {
+				return 0, false
+			} else if !isKnown {
+				start := time.Now()
+				a.rows, a.err = ask(p)
+				a.took = time.Since(start)
+				answers[key] = a
+			} else if !charged[key] {
+				s.recalled += a.took
+			}
+			charged[key] = true
+			return orAbort(a.rows, a.err), true
+		}
+	})
 }
 
 func (s *session) truth() stats.Factory { return s.factoryOf(s.counter.Func) }

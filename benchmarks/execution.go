@@ -3,16 +3,12 @@ package benchmarks
 import (
 	"context"
 	"errors"
-	"fmt"
-	"math"
 	"slices"
 	"time"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/benchmarks/internal/system"
 	"github.com/rellab-db/rellab/benchmarks/results"
-	"github.com/rellab-db/rellab/internal/hashing"
 	"github.com/rellab-db/rellab/internal/logical"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/rewrite"
@@ -24,6 +20,12 @@ import (
 // execution is the runs of one plan. Variants that choose the same plan share them, so that noise cannot make them differ.
 type execution struct {
 	plan algebra.Rel
+	// without has the features that rellab's executor lacks in these runs.
+	without vecexec.Features
+	// on is set if another system runs the plan, as a statement. keepsOrder is what its EXPLAIN says.
+	on         *system.System
+	statement  *system.Statement
+	keepsOrder bool
 	// random is set if no variant has chosen the plan.
 	random bool
 	digest *digest
@@ -37,21 +39,37 @@ var errWrongRows = errors.New("the plan's rows are not those of the query's othe
 
 func (e *execution) median() results.Number { return results.Sorted(e.times).Quantile(0.5) }
 
-func (m *measuring) executionOf(plan algebra.Rel, random bool) *execution {
+func (m *measuring) executionOf(plan algebra.Rel, without vecexec.Features, random bool) *execution {
 	for _, e := range m.executions {
-		if algebra.Identical(e.plan, plan) {
+		if e.on == nil && e.without == without && algebra.Identical(e.plan, plan) {
 			e.random = e.random && random
 			return e
 		}
 	}
-	m.executions = append(m.executions, &execution{plan: plan, random: random})
+	m.executions = append(m.executions, &execution{plan: plan, without: without, random: random})
 	return m.executions[len(m.executions)-1]
+}
+
+// executionOn returns the runs of a plan on another system, which must keep its join order if forced is set.
+func (m *measuring) executionOn(name string, plan algebra.Rel, forced bool) *execution {
+	explained, statement, err := m.explain(name, plan, forced)
+	added := &execution{plan: plan, on: m.systems[name], statement: statement, keepsOrder: explained.KeepsOrder || !forced, err: err}
+	for _, e := range m.executions {
+		if err == nil && e.on == added.on && e.err == nil && e.statement.SQL == statement.SQL && e.statement.Forced == forced {
+			return e
+		}
+	}
+	m.executions = append(m.executions, added)
+	return added
 }
 
 // execute runs the plans in turns, so that a busy moment of the machine slows all of them alike.
 // The first run of each is checked. A plan is repeated only for as long as it has taken less than a few seconds.
 func (m *measuring) execute(ctx context.Context) {
 	const enough = 3 * time.Second
+	if m.Repeats == 0 {
+		return
+	}
 	for round := range m.Warmup + m.Repeats {
 		for _, e := range m.executions {
 			if e.err != nil || e.spent > enough {
@@ -69,7 +87,7 @@ func (m *measuring) execute(ctx context.Context) {
 		if e.random && errors.Is(e.err, errWrongRows) {
 			m.note("The random plan %s gave other rows.", shapeOf(e.plan))
 		}
-		if e.err != nil || !m.counted {
+		if e.err != nil || !m.counted || e.on != nil || e.without != 0 {
 			continue
 		}
 		_ = guarded(ctx, m.Timeout, func(ctx context.Context) error { // A plan that cannot be costed is one point less.
@@ -83,17 +101,39 @@ func (m *measuring) execute(ctx context.Context) {
 }
 
 func (m *measuring) runOnce(ctx context.Context, e *execution) time.Duration {
+	if e.on != nil {
+		return m.runOnSystem(ctx, e)
+	}
+	options := m.execution
+	options.Without = e.without
 	emit, rows := func(*vector.Chunk) error { return nil }, e.digest
 	if rows == nil {
 		rows = new(digest)
 		emit = rows.add
 	}
 	start := time.Now()
-	e.err = guarded(ctx, m.Timeout, func(ctx context.Context) error { return vecexec.Run(ctx, e.plan, m.execution, emit) })
+	e.err = guarded(ctx, m.Timeout, func(ctx context.Context) error { return vecexec.Run(ctx, e.plan, options, emit) })
 	if e.err == nil {
 		e.digest = rows
 	}
 	return time.Since(start)
+}
+
+// runOnSystem reads the cells of the first run as rellab's values, after that has been timed.
+func (m *measuring) runOnSystem(ctx context.Context, e *execution) (took time.Duration) {
+	var rows [][]*string
+	e.err = guarded(ctx, m.Timeout, func(ctx context.Context) (err error) {
+		took, err = e.on.Run(ctx, e.statement, func(cells []*string) {
+			if e.digest == nil {
+				rows = append(rows, cells)
+			}
+		})
+		return err
+	})
+	if e.err == nil && e.digest == nil {
+		e.digest, e.err = digestOf(rows, algebra.Fields(e.plan.Props().Output))
+	}
+	return took
 }
 
 // checkRows compares each plan's rows with those that most plans give. The plan of the default optimizer has
@@ -104,7 +144,7 @@ func (m *measuring) checkRows(ctx context.Context) {
 		usual.plan, err = rewrite.Optimize(ctx, m.plan, engine.Options{Costs: m.usualCosts(ctx)})
 		return err
 	})
-	if i := slices.IndexFunc(m.executions, func(e *execution) bool { return err == nil && algebra.Identical(e.plan, usual.plan) }); i >= 0 {
+	if i := slices.IndexFunc(m.executions, func(e *execution) bool { return err == nil && e.on == nil && algebra.Identical(e.plan, usual.plan) }); i >= 0 {
 		usual = m.executions[i]
 	} else if err == nil {
 		m.runOnce(ctx, usual)
@@ -133,44 +173,3 @@ func (m *measuring) checkRows(ctx context.Context) {
 		m.note("The plans give as many rows, but not the same ones. The query leaves a choice among rows that tie.")
 	}
 }
-
-// digest is a checksum of rows that ignores their order. Floating-point numbers may differ in their last digits from plan to plan, so they
-// are not hashed but added, each with a weight that depends on the rest of its row and on its column.
-type digest struct {
-	rows      int
-	hash      uint64
-	sum, size float64
-}
-
-func (d *digest) add(chunk *vector.Chunk) error {
-	var key []byte
-	isNumber := func(v *vector.Vector, row int) bool {
-		return v.Type.IsFloat() && !v.IsNull(row) && results.Number(v.Floats()[row]).Known()
-	}
-	for row := range chunk.Len {
-		key = key[:0]
-		for _, column := range chunk.Columns {
-			if !isNumber(column, row) {
-				key = column.AppendKey(key, row)
-			}
-		}
-		hash := xxh3.Hash(key)
-		for i, column := range chunk.Columns {
-			if isNumber(column, row) {
-				term := math.Asinh(column.Floats()[row]) * (1 + float64(hashing.Mix(hash, uint64(i)))/math.MaxUint64)
-				d.sum, d.size = d.sum+term, d.size+math.Abs(term)
-			}
-		}
-		d.hash += hash
-	}
-	d.rows += chunk.Len
-	return nil
-}
-
-func (d *digest) agrees(other *digest) bool {
-	const tolerance = 1e-9
-	return d.rows == other.rows && d.hash == other.hash && math.Abs(d.sum-other.sum) <= tolerance*max(1, d.size)
-}
-
-// String leaves out the floating-point numbers.
-func (d *digest) String() string { return fmt.Sprintf("%016x", d.hash) }

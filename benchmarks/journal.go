@@ -26,7 +26,7 @@ func (s *session) openJournal(ctx context.Context, setup results.Setup) (*journa
 	if s.Out == "" {
 		return j, nil
 	}
-	identity, err := json.Marshal([]any{setup, s.Queries, s.inputs, s.db.Costs(ctx).Weights})
+	identity, err := json.Marshal([]any{setup, s.Queries, s.inputs, s.Programs, s.Training, s.Hints, s.db.Costs(ctx).Weights})
 	if err == nil {
 		err = os.MkdirAll(s.Out, 0o750)
 	}

@@ -8,12 +8,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
+	"github.com/rellab-db/rellab/benchmarks/internal/system"
 	"github.com/rellab-db/rellab/benchmarks/results"
 	"github.com/rellab-db/rellab/cost"
 	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/rewrite"
 	"github.com/rellab-db/rellab/rewrite/engine"
+	"github.com/rellab-db/rellab/rewrite/joinorder"
 	"github.com/rellab-db/rellab/stats"
 	"github.com/rellab-db/rellab/vecexec"
 )
@@ -36,23 +39,33 @@ type trial struct {
 	result results.Result
 	// estimator is a position among the estimators, or -1 for a true one that is there only to be compared with.
 	estimator int
-	// joinCost is the true cost of the plan with all its joins. execution is of the plan that is timed.
+	// joinCost and order are of the plan with all its joins. execution is of the plan that is timed, and elsewhere has its
+	// runs on each of the other systems.
 	joinCost  results.Number
+	order     *system.Order
+	plan      algebra.Rel
 	execution *execution
+	elsewhere map[string]*execution
 	text      string
 	// ideal is the same variant with true counts.
 	ideal *trial
 }
 
-func (s *session) measure(ctx context.Context, q *query) *results.Query {
+// estimated begins the work on a query, with the true counts and the estimates of its sub-plans.
+func (s *session) estimated(ctx context.Context, q *query) *measuring {
 	s.current = q
-	defer s.namer.Forget()
+	s.namer.Forget()
 	m := &measuring{session: s, query: q, out: &results.Query{Name: q.Name, SQL: q.SQL}, joinRows: results.None()}
 	if q.err == nil {
 		m.count(ctx)
 		m.estimate(ctx)
-		m.pushes = s.Aggregates == Push || s.Aggregates == Auto && m.isTooLarge(ctx)
 	}
+	return m
+}
+
+func (s *session) measure(ctx context.Context, q *query) *results.Query {
+	m := s.estimated(ctx, q)
+	m.pushes = q.err == nil && (s.Aggregates == Push || s.Aggregates == Auto && m.isTooLarge(ctx))
 	var trials []*trial
 	for _, rules := range s.RuleSets {
 		for _, model := range s.CostModels {
@@ -64,6 +77,9 @@ func (s *session) measure(ctx context.Context, q *query) *results.Query {
 	}
 	for _, t := range trials {
 		m.conclude(t)
+		if s.Hints {
+			m.out.Hinted = append(m.out.Hinted, m.hinted(t))
+		}
 	}
 	return m.out
 }
@@ -72,9 +88,11 @@ func (m *measuring) note(format string, args ...any) {
 	m.out.Notes = append(m.out.Notes, fmt.Sprintf(format, args...))
 }
 
+// patience is how many timeouts the work on all sub-plans of a query may take.
+const patience = 10
+
 // count finds the true counts. It leaves out a sub-plan that fails, as when only a join keeps bad rows from a predicate.
 func (m *measuring) count(ctx context.Context) {
-	const patience = 10
 	for _, g := range m.graphs {
 		m.out.Joins += len(g.Inputs) - 1
 	}
@@ -120,7 +138,11 @@ func (m *measuring) estimate(ctx context.Context) {
 		m.out.SubPlans[i].Estimates = slices.Repeat([]results.Number{results.None()}, len(m.factories))
 	}
 	for e, factory := range m.factories {
-		err := guarded(ctx, m.Timeout, func(ctx context.Context) error {
+		start, timeout := time.Now(), m.Timeout
+		if m.Estimators[e].statistics != nil {
+			timeout *= patience
+		}
+		err := guarded(ctx, timeout, func(ctx context.Context) error {
 			estimator, _ := stats.Hinted(factory(ctx, m.db.Statistics()), m.plan)
 			var graph *joingraph.Graph
 			var ask func(stats.InputSet) float64
@@ -128,10 +150,13 @@ func (m *measuring) estimate(ctx context.Context) {
 				if parts[i].Graph != graph {
 					graph, ask = parts[i].Graph, parts[i].Graph.Ask(estimator)
 				}
-				m.out.SubPlans[i].Estimates[e] = results.Number(ask(parts[i].Set))
+				if rows := ask(parts[i].Set); ctx.Err() == nil { // Once the time is up, another estimator may stand in.
+					m.out.SubPlans[i].Estimates[e] = results.Number(rows)
+				}
 			}
 			return ctx.Err()
 		})
+		m.out.EstimatorMS = append(m.out.EstimatorMS, milliseconds(time.Since(start)))
 		if err != nil {
 			m.note("The estimator %s did not estimate all sub-plans: %v.", m.Estimators[e].Name, err)
 		}
@@ -159,34 +184,71 @@ func (m *measuring) isTooLarge(ctx context.Context) (tooLarge bool) {
 
 // planAll plans the query with every estimator and enumerator, and compares the plans with each other.
 func (m *measuring) planAll(ctx context.Context, model CostModel, rules RuleSet) (trials []*trial) {
-	var costs []float64
+	var ideals []*trial
 	for _, enumerator := range m.Enumerators {
-		try := func(estimator int, name string, factory stats.Factory) *trial {
-			v := results.Variant{Estimator: name, Enumerator: enumerator.Name, CostModel: model.Name, Rules: rules.Name}
-			t := &trial{result: unmeasured(m.Name, v), estimator: estimator, joinCost: results.None()}
-			t.fail(m.planTrial(ctx, t, planner{factory, enumerator, model, rules}))
-			costs = append(costs, float64(t.joinCost))
-			return t
-		}
-		first := len(trials)
+		p, first := planner{enumerator: enumerator, model: model, rules: rules}, len(trials)
 		var ideal *trial
 		for e, estimator := range m.Estimators {
-			trials = append(trials, try(e, estimator.Name, m.factories[e]))
+			trials = append(trials, m.try(ctx, e, p))
 			if estimator.isTrue {
 				ideal = trials[len(trials)-1]
 			}
 		}
 		if ideal == nil {
-			ideal = try(-1, "true", m.truth())
+			ideal = m.try(ctx, -1, p)
 		}
 		for _, t := range trials[first:] {
 			t.ideal = ideal
 		}
+		ideals = append(ideals, ideal)
+	}
+	for e, estimator := range m.Estimators {
+		if estimator.system != "" {
+			trials = append(trials, m.tryOwnPlan(ctx, e, planner{model: model, rules: rules}))
+			trials[len(trials)-1].ideal = ideals[0]
+		}
+	}
+	all := slices.Concat(trials, ideals)
+	for _, t := range all {
+		for _, name := range m.RunOn {
+			if t.plan != nil && t.elsewhere[name] == nil {
+				t.elsewhere[name] = m.executionOn(name, t.plan, true)
+			}
+		}
 	}
 	if m.counted {
-		m.rank(ctx, trials, costs, model, rules)
+		m.rank(ctx, trials, slice.Map(all, func(t *trial) float64 { return float64(t.joinCost) }), model, rules)
 	}
 	return trials
+}
+
+// try plans the query with the estimator at a position, or with true counts if that is -1.
+func (m *measuring) try(ctx context.Context, estimator int, p planner) *trial {
+	v := results.Variant{Estimator: "true", Enumerator: p.enumerator.Name, CostModel: p.model.Name, Rules: p.rules.Name}
+	if p.factory = m.truth(); estimator >= 0 {
+		v.Estimator, p.factory = m.Estimators[estimator].Name, m.factories[estimator]
+	}
+	t := &trial{result: unmeasured(m.Name, v), estimator: estimator, joinCost: results.None(), elsewhere: make(map[string]*execution)}
+	t.fail(m.planTrial(ctx, t, p))
+	return t
+}
+
+// tryOwnPlan follows the join order that another system chooses for the query. That system runs the query as it stands.
+func (m *measuring) tryOwnPlan(ctx context.Context, estimator int, p planner) *trial {
+	name, start := m.Estimators[estimator].system, time.Now()
+	var explained system.Explanation
+	err := m.err
+	if err == nil {
+		explained, _, err = m.explain(name, m.plan, false)
+	}
+	took := time.Since(start)
+	p.enumerator = Enumerator{results.OwnPlan, func(g *joinorder.Graph) *joinorder.Plan { return following(name, orAbort(explained, err).Order)(g) }}
+	t := m.try(ctx, estimator, p)
+	t.result.PlanMS = results.Number(milliseconds(took))
+	if m.err == nil && slices.Contains(m.RunOn, name) {
+		t.elsewhere[name] = m.executionOn(name, m.plan, false)
+	}
+	return t
 }
 
 // rank compares the plans with random ones, and with the cheapest plan known. It takes the lowest costs found so far.
@@ -200,7 +262,7 @@ func (m *measuring) rank(ctx context.Context, trials []*trial, costs []float64, 
 		t.result.PError = max(1, t.joinCost/t.ideal.joinCost)
 		if t.joinCost.Known() && len(sampled) > 0 {
 			cheaper, _ := slices.BinarySearch(sampled, float64(t.joinCost)/rounding)
-			t.result.Rank = results.Number(1 + cheaper)
+			t.result.Rank, t.result.RandomPlans = results.Number(1+cheaper), len(sampled)
 		}
 	}
 	if first {
@@ -219,8 +281,12 @@ func (m *measuring) conclude(t *trial) {
 	if m.counted && len(m.graphs) == 0 {
 		r.QErrorMax, r.QErrorMedian = 1, 1 // There was nothing to estimate.
 	}
+	for _, name := range m.RunOn {
+		r.Elsewhere = append(r.Elsewhere, t.timingOn(name))
+	}
 	if e := t.execution; e != nil {
 		t.fail(e.err)
+		r.ExecLowMS, r.ExecHighMS = results.IntervalOfTotal([][]float64{e.times})
 		times := results.Sorted(e.times)
 		r.ExecMS, r.RunsMS = e.median(), e.times
 		r.ExecSpread = (times.Quantile(1) - times.Quantile(0)) / r.ExecMS
@@ -237,21 +303,44 @@ func (m *measuring) conclude(t *trial) {
 	m.out.Plans = append(m.out.Plans, t.text)
 }
 
+// timingOn returns the measures of a trial on another system.
+func (t *trial) timingOn(name string) results.Timing {
+	none := results.None()
+	timing := results.Timing{System: name, Status: t.result.Status, Error: t.result.Error, PlanMS: t.result.PlanMS, ExecMS: none, Slowdown: none}
+	e := t.elsewhere[name]
+	if e == nil {
+		return timing
+	}
+	timing.Status, timing.Error = statusOf(e.err)
+	timing.ExecMS, timing.RunsMS, timing.OtherOrder = e.median(), e.times, e.statement != nil && !e.keepsOrder
+	if e.statement != nil && !e.statement.Forced {
+		timing.PlanMS = 0 // The system's own planning is part of each run.
+	}
+	if ideal := t.ideal.elsewhere[name]; ideal != nil {
+		timing.Slowdown = timing.ExecMS / ideal.median()
+	}
+	return timing
+}
+
 // fail records an error, if there is one.
 func (t *trial) fail(err error) {
+	if err != nil {
+		t.result.Status, t.result.Error = statusOf(err)
+	}
+}
+
+func statusOf(err error) (_ results.Status, message string) {
 	switch {
 	case err == nil:
-		return
+		return results.OK, ""
 	case errors.Is(err, context.DeadlineExceeded):
-		t.result.Status = results.TimedOut
+		return results.TimedOut, err.Error()
 	case errors.As(err, new(*vecexec.MemoryError)):
-		t.result.Status = results.OutOfMemory
+		return results.OutOfMemory, err.Error()
 	case errors.Is(err, errWrongRows):
-		t.result.Status = results.WrongRows
-	default:
-		t.result.Status = results.Failed
+		return results.WrongRows, err.Error()
 	}
-	t.result.Error = err.Error()
+	return results.Failed, err.Error()
 }
 
 // unmeasured returns a result in which nothing is measured yet.
@@ -259,6 +348,6 @@ func unmeasured(query string, v results.Variant) results.Result {
 	none := results.None()
 	return results.Result{
 		Query: query, Variant: v, Status: results.OK, PlanMS: none, ExecMS: none, Rows: none, QErrorMax: none, PError: none, QErrorMedian: none,
-		Regret: none, Slowdown: none, ExecSpread: none, EstimatedCost: none, TrueCost: none, Rank: none, JoinRows: none,
+		ExecLowMS: none, ExecHighMS: none, Regret: none, Slowdown: none, ExecSpread: none, EstimatedCost: none, TrueCost: none, Rank: none, JoinRows: none,
 	}
 }

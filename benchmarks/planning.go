@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/benchmarks/internal/system"
 	"github.com/rellab-db/rellab/benchmarks/results"
 	"github.com/rellab-db/rellab/cost"
 	"github.com/rellab-db/rellab/internal/slice"
@@ -17,6 +18,7 @@ import (
 	"github.com/rellab-db/rellab/rewrite/engine"
 	"github.com/rellab-db/rellab/rewrite/joinorder"
 	"github.com/rellab-db/rellab/stats"
+	"github.com/rellab-db/rellab/vecexec"
 )
 
 // planner is one variant.
@@ -25,6 +27,8 @@ type planner struct {
 	enumerator Enumerator
 	model      CostModel
 	rules      RuleSet
+	// trace, if set, is told of each firing.
+	trace func(engine.Step)
 }
 
 // planned is a plan, with what it took to find.
@@ -38,7 +42,16 @@ func (s *session) costs(ctx context.Context, factory stats.Factory, model CostMo
 	costs := s.db.Costs(ctx).With(factory(ctx, s.db.Statistics()))
 	if model.Cost != nil {
 		costs.Own, costs.PageIO = model.Cost, nil
+	} else if model.Name == textbookCosts && costs.PageIO == nil {
+		costs.PageIO = new(cost.PageIO)
 	}
+	return costs
+}
+
+// costsOf returns a variant's cost model, on the cardinalities of some estimator.
+func (s *session) costsOf(ctx context.Context, p planner, factory stats.Factory) *cost.Model {
+	costs := s.costs(ctx, factory, p.model)
+	costs.WithoutRuntimeFilters = p.rules.features()&vecexec.RuntimeFilters != 0
 	return costs
 }
 
@@ -55,14 +68,14 @@ func (s *session) optimize(ctx context.Context, plan algebra.Rel, p planner, pus
 			return p.enumerator.Enumerate(g)
 		}
 	}
-	disabled := p.rules.Without
+	disabled := p.rules.disabled()
 	if !pushes {
 		disabled = slices.Concat(disabled, pushingRules)
 	}
 	err = guarded(ctx, s.Timeout, func(ctx context.Context) (err error) {
-		start := time.Now()
-		found.plan, err = optimizer.Optimize(ctx, plan, engine.Options{Costs: s.costs(ctx, p.factory, p.model), Disabled: disabled})
-		found.ms = milliseconds(time.Since(start))
+		start, recalled := time.Now(), s.recalled
+		found.plan, err = optimizer.Optimize(ctx, plan, engine.Options{Costs: s.costsOf(ctx, p, p.factory), Disabled: disabled, Trace: p.trace})
+		found.ms = milliseconds(time.Since(start) + s.recalled - recalled)
 		return err
 	})
 	return found, err
@@ -97,13 +110,21 @@ func (m *measuring) planTrial(ctx context.Context, t *trial, p planner) error {
 	r.Groups = found.groups
 	r.Shape = shapeOf(found.plan)
 	r.Pushed = m.pushes && shapeOf(found.plan) != shapeOf(ordered.plan)
-	t.execution = m.executionOf(found.plan, false)
+	t.plan, t.order = found.plan, system.OrderOf(ordered.plan)
+	t.execution = m.executionOf(found.plan, p.rules.features(), false)
+	if len(m.RuleSets) > 1 {
+		r.Fired = make(map[string]int)
+		p.trace = func(step engine.Step) { r.Fired[step.Rule.Name]++ }
+		if _, err := m.optimize(ctx, m.plan, p, m.pushes); err != nil {
+			return err
+		}
+	}
 	err = guarded(ctx, m.Timeout, func(ctx context.Context) error {
-		estimated := m.costs(ctx, p.factory, p.model).Hinted(found.plan)
+		estimated := m.costsOf(ctx, p, p.factory).Hinted(found.plan)
 		r.EstimatedCost = results.Number(estimated.OfPlan(found.plan).Total())
 		var actual *cost.Model
 		if m.counted {
-			actual = m.costs(ctx, m.truth(), p.model)
+			actual = m.costsOf(ctx, p, m.truth())
 			joinCost, trueCost := totalOf(actual, ordered.plan), totalOf(actual, found.plan)
 			if ctx.Err() != nil {
 				return ctx.Err()
@@ -122,14 +143,14 @@ func (m *measuring) planTrial(ctx context.Context, t *trial, p planner) error {
 // totalOf is at least 1, so that plans which cost nothing have a ratio.
 func totalOf(costs *cost.Model, plan algebra.Rel) float64 { return max(1, costs.OfPlan(plan).Total()) }
 
-// sample returns the true costs of random plans in rising order, and that of the plan which dynamic
+// sample returns the true costs of different random plans in rising order, and that of the plan which dynamic
 // programming finds from true counts. If timed is set, a few of the random plans will be run.
 func (m *measuring) sample(ctx context.Context, model CostModel, rules RuleSet, timed bool) (sampled []float64, best float64) {
 	const maxTimed, longestNanoseconds = 3, 100e6
 	best = math.NaN()
 	err := guarded(ctx, m.Timeout, func(ctx context.Context) error {
 		simple, err := m.simplified(ctx, m.plan, rules)
-		costs := m.costs(ctx, m.truth(), model)
+		costs, seen := m.costsOf(ctx, planner{model: model, rules: rules}, m.truth()), make(map[string]bool)
 		times := m.costs(ctx, m.truth(), CostModel{})
 		times.Own = nil
 		for i := 0; i <= m.Samples && err == nil; i++ {
@@ -142,13 +163,15 @@ func (m *measuring) sample(ctx context.Context, model CostModel, rules RuleSet, 
 			if err != nil {
 				break
 			}
-			if total := totalOf(costs, plan); ctx.Err() == nil && i == 0 {
+			switch total, shape := totalOf(costs, plan), shapeOf(plan); {
+			case ctx.Err() != nil || seen[shape]:
+			case i == 0:
 				best = total
-			} else if ctx.Err() == nil {
-				sampled = append(sampled, total)
-			}
-			if timed && i > 0 && i <= maxTimed && totalOf(times, plan) < longestNanoseconds {
-				m.executionOf(plan, true)
+			default:
+				seen[shape], sampled = true, append(sampled, total)
+				if timed && len(sampled) <= maxTimed && totalOf(times, plan) < longestNanoseconds {
+					m.executionOf(plan, 0, true)
+				}
 			}
 		}
 		return err

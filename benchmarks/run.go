@@ -34,15 +34,20 @@ func Run(ctx context.Context, db *rellab.DB, config Config) (_ *results.Run, err
 	if err != nil {
 		return nil, err
 	}
-	for _, e := range s.Estimators {
-		if e.open == nil {
-			return nil, fmt.Errorf("the estimator %q must come from Named, Own, OfSubPlans or FromFile", e.Name)
-		}
-		factory, err := e.open(s)
-		if err != nil {
-			return nil, err
-		}
-		s.factories = append(s.factories, factory)
+	if _, err := db.PrepareIn(ctx, rellab.SQL, "inserts", s.Inserts); err != nil {
+		return nil, err
+	}
+	stop, err := s.startPrograms(ctx)
+	defer func() {
+		stop()
+		err = errors.Join(err, s.stopSystems(ctx))
+	}()
+	if err != nil {
+		return nil, err
+	}
+	statistics, err := s.openEstimators(ctx)
+	if err != nil {
+		return nil, err
 	}
 	run := &results.Run{Setup: s.setup()}
 	journal, err := s.openJournal(ctx, run.Setup)
@@ -74,21 +79,31 @@ func Run(ctx context.Context, db *rellab.DB, config Config) (_ *results.Run, err
 		run.Setup.Notes = append(run.Setup.Notes, fmt.Sprintf("There is no plan diagram: %v.", err))
 	}
 	run.Setup.Notes = append(run.Setup.Notes, notesOn(run)...)
+	run.Setup.Statistics = s.withOutsideStatistics(statistics)
+	if s.Inserts != "" {
+		if run.AfterInserts, err = s.measureAfterInserts(ctx); err != nil {
+			err = fmt.Errorf("the results are written, but the estimates were not measured after the inserts: %w", err)
+		}
+	}
 	run.Setup.Started, run.Setup.Seconds = started, time.Since(started).Seconds()
-	return run, write(run, s.Out)
+	return run, errors.Join(err, write(run, s.Out))
 }
 
-func notesOn(run *results.Run) []string {
+func notesOn(run *results.Run) (notes []string) {
 	pushed := 0
 	for _, q := range run.Queries {
 		if slices.ContainsFunc(q.Results, func(r results.Result) bool { return r.Pushed }) {
 			pushed++
 		}
 	}
-	if pushed == 0 {
-		return nil
+	if pushed > 0 && run.Setup.Repeats > 0 {
+		notes = append(notes, fmt.Sprintf("Queries timed with aggregates pushed below their joins, whose times say little about join order: %d.", pushed))
 	}
-	return []string{fmt.Sprintf("Queries timed with aggregates pushed below their joins, whose times say little about join order: %d.", pushed)}
+	if len(run.Setup.RunOn) > 0 {
+		notes = append(notes, "The other systems are made to follow each variant's join order, and their EXPLAIN is checked for it. That is not the same as "+
+			"injecting the estimates, as Han et al. do: a system still chooses its join methods by its own estimates.")
+	}
+	return notes
 }
 
 func write(run *results.Run, folder string) error {
@@ -98,11 +113,7 @@ func write(run *results.Run, folder string) error {
 	if err := run.Write(folder); err != nil {
 		return err
 	}
-	page, err := report.HTML(run)
-	if err != nil {
-		return err
-	}
-	return results.WriteFile(filepath.Join(folder, "report.html"), page)
+	return errors.Join(report.Write(run, folder), writeHints(run, filepath.Join(folder, "hints")))
 }
 
 func (s *session) setup() results.Setup {
@@ -119,6 +130,11 @@ func (s *session) setup() results.Setup {
 	for _, l := range s.Laws {
 		if l.Report.Verdict == verify.Refuted {
 			setup.Notes = append(setup.Notes, fmt.Sprintf("The law %s is refuted, so plans may give wrong rows.", l.Name))
+		}
+	}
+	for _, e := range s.Estimators {
+		if e.system != "" {
+			setup.Systems = append(setup.Systems, fmt.Sprintf("%s; indexes on keys: %s", s.systems[e.system].Description, s.Indexes))
 		}
 	}
 	setup.Aggregates = string(s.Aggregates)

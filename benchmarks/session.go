@@ -2,7 +2,6 @@ package benchmarks
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/benchmarks/internal/synthetic"
+	"github.com/rellab-db/rellab/benchmarks/internal/system"
 	"github.com/rellab-db/rellab/benchmarks/internal/truth"
 	"github.com/rellab-db/rellab/benchmarks/workload"
 	"github.com/rellab-db/rellab/catalog"
@@ -44,6 +44,12 @@ type session struct {
 	execution vecexec.Options
 	// factories has the estimators, in their order.
 	factories []stats.Factory
+	// recalled adds up the times of the answers that were not asked for again.
+	recalled time.Duration
+	programs []*program
+	systems  map[string]*system.System
+	// lifetime is the run's context, for work that several plannings share.
+	lifetime context.Context //nolint:containedctx // a session lasts as long as its run
 }
 
 // query is one query of the workload. If it has an err it has no plan.
@@ -64,6 +70,12 @@ func (q *query) subPlans() (all []joingraph.SubPlan) {
 	return all
 }
 
+func (q *query) describe(p joingraph.SubPlan) (joingraph.Description, error) {
+	description, err := p.Describe()
+	description.Query, description.QuerySQL = q.Name, q.SQL
+	return description, err
+}
+
 // largest returns the graph with the most inputs, or nil.
 func (q *query) largest() *joingraph.Graph {
 	if len(q.graphs) == 0 {
@@ -73,10 +85,13 @@ func (q *query) largest() *joingraph.Graph {
 }
 
 func open(ctx context.Context, db *rellab.DB, config Config) (_ *session, err error) {
-	if err := config.complete(); err != nil {
+	programs, err := config.chooseVariants()
+	if err != nil {
+		return nil, err
+	} else if err := config.complete(); err != nil {
 		return nil, err
 	}
-	s := &session{Config: config, db: db, execution: vecexec.Options{Threads: config.Threads, Memory: &vecexec.Memory{Limit: config.MemoryLimit}}}
+	s := &session{Config: config, db: db, programs: programs, lifetime: ctx, execution: vecexec.Options{Threads: config.Threads, Memory: &vecexec.Memory{Limit: config.MemoryLimit}}}
 	s.counter = &truth.Counter{Statistics: db.Statistics(), Options: s.execution}
 	if config.Cache != "" {
 		s.counter.Cache, err = truth.OpenCache(config.Cache)
@@ -85,27 +100,33 @@ func open(ctx context.Context, db *rellab.DB, config Config) (_ *session, err er
 			s.counter.Cache = truth.Cache{}
 		}
 	}
-	if err := s.bind(ctx); err != nil {
-		return nil, err
+	return s, s.attach(ctx, s.Queries)
+}
+
+// attach binds some queries to the data as it is now.
+func (s *session) attach(ctx context.Context, queries []workload.Query) error {
+	s.queries, s.data, s.namer = nil, joingraph.Key{}, joingraph.Namer{}
+	if err := s.bind(ctx, queries); err != nil {
+		return err
 	}
 	if err := s.load(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	for _, table := range s.tables {
 		key, err := s.namer.Fingerprint(ctx, table)
 		if err != nil {
-			return nil, fmt.Errorf("table %s: %w", table.Name, err)
+			return fmt.Errorf("table %s: %w", table.Name, err)
 		}
 		s.data = s.data.Plus(key)
 	}
 	s.findGraphs(ctx)
-	return s, ctx.Err()
+	return ctx.Err()
 }
 
 // bind builds the plans. Statements that make and drop views are run, and others that are no queries are left out.
-func (s *session) bind(ctx context.Context) error {
+func (s *session) bind(ctx context.Context, queries []workload.Query) error {
 	now, skipped := time.Now(), 0
-	for _, written := range s.Queries {
+	for _, written := range queries {
 		q := &query{Query: written}
 		script, err := s.db.PrepareIn(ctx, rellab.SQL, q.Name, q.SQL)
 		switch {
@@ -133,7 +154,7 @@ func (s *session) bind(ctx context.Context) error {
 		s.notes = append(s.notes, fmt.Sprintf("Statements of the workload that are no queries, and were left out: %d.", skipped))
 	}
 	if len(s.queries) == 0 {
-		return fmt.Errorf("none of the workload's %d statements is a query", len(s.Queries))
+		return fmt.Errorf("none of the workload's %d statements is a query", len(queries))
 	} else if !slices.ContainsFunc(s.queries, func(q *query) bool { return q.err == nil }) {
 		return fmt.Errorf("no query of the workload can be planned on this data; the first error is:\n%w", s.queries[0].err)
 	}
@@ -236,7 +257,7 @@ var (
 // simplified returns a plan as it is before its joins are ordered.
 func (s *session) simplified(ctx context.Context, plan algebra.Rel, rules RuleSet) (algebra.Rel, error) {
 	return rewrite.Optimizer{Extra: rules.Extra}.Optimize(ctx, plan, engine.Options{
-		Costs: s.usualCosts(ctx), Disabled: slices.Concat(rules.Without, pushingRules, orderingRules),
+		Costs: s.usualCosts(ctx), Disabled: slices.Concat(rules.disabled(), pushingRules, orderingRules),
 	})
 }
 
@@ -259,22 +280,3 @@ func (s *session) findGraphs(ctx context.Context) {
 		})
 	}
 }
-
-// guarded runs work for a limited time. A panic, which may be one of a user's estimator, becomes an error.
-func guarded(ctx context.Context, timeout time.Duration, work func(context.Context) error) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	defer func() {
-		if caught := recover(); caught != nil {
-			err = fmt.Errorf("panic: %v", caught)
-		} else if errors.Is(err, context.DeadlineExceeded) {
-			err = timeoutError(timeout)
-		}
-	}()
-	return work(ctx)
-}
-
-type timeoutError time.Duration
-
-func (e timeoutError) Error() string { return fmt.Sprintf("it took over %v", time.Duration(e)) }
-func (e timeoutError) Unwrap() error { return context.DeadlineExceeded }

@@ -33,6 +33,7 @@ func (m *Model) Join(j *Join) Cost {
 	if m.PageIO != nil {
 		return m.joinInPages(j)
 	}
+	j.Filtered = j.Filtered && !m.WithoutRuntimeFilters
 	c := m.Weights.join(j)
 	if m.Own == nil {
 		return c

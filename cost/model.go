@@ -29,6 +29,8 @@ type Model struct {
 	Weights   Weights
 	// Own, if set, replaces the cost of each operator.
 	Own Func
+	// WithoutRuntimeFilters is set for an executor that has them switched off.
+	WithoutRuntimeFilters bool
 
 	costs map[algebra.Rel]Cost
 	// pairs has the matches of joins.

@@ -58,6 +58,7 @@ func newExecutor(team parallel.Team, plan algebra.Rel, options Options) *executo
 		limits:    make(map[algebra.Rel]int64),
 		inputSize: sync.OnceValue(func() inputSize { return inputSizeOf(plan) }),
 	}
+	e.runtime.SwitchOff(options.Without)
 	for table, rows := range options.Snapshots {
 		e.snapshots[table], e.largestTable = rows, max(e.largestTable, rows.Len)
 	}

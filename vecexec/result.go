@@ -17,6 +17,8 @@ type Options struct {
 	Threads int
 	// Memory, if set, is the limit, which other queries may share.
 	Memory *Memory
+	// Without has the features that are switched off.
+	Without Features
 	// Profile, if set, records what each operator does.
 	Profile *Profile
 	// Snapshots, if set, has the rows to read for some tables in memory, in place of those that they have now.

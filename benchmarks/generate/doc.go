@@ -1,3 +1,5 @@
-// Package generate makes a seeded workload for benchmarks. [Joins] describes tables with skew and correlation, and
-// chain, star, cycle and clique joins over them. Start from [DefaultJoins], and call [Joins.Create].
+// Package generate makes seeded workloads for benchmarks.
+//
+// [Queries] writes joins on data of your own. [Joins] makes tables with skew and correlation, with chain, star, cycle and
+// clique joins over them, and [Graph] makes a skewed graph with patterns to count in it.
 package generate

@@ -11,22 +11,33 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/rellab-db/rellab/internal/output"
 )
 
 // manifest is the content of run.json.
 type manifest struct {
 	Setup
 	Summary []Summary `json:"summary"`
+	// StatisticsAfterInserts are those of [Run.AfterInserts].
+	StatisticsAfterInserts []Statistics `json:"statistics_after_inserts,omitempty"`
 }
 
-// Write saves results.json, results.csv, subplans.csv and run.json in a folder.
+// Write saves results.json, results.csv, subplans.csv and run.json in a folder. Where the run has them, it adds the times on
+// each system as systems.csv, and the estimates after inserts as subplans-after-inserts.csv.
 func (r *Run) Write(folder string) error {
+	files, about := map[string][]byte{"results.csv": r.resultsCSV(), "subplans.csv": r.subPlansCSV()}, manifest{Setup: r.Setup, Summary: r.Summarize()}
+	if len(r.Setup.RunOn) > 0 {
+		files["systems.csv"] = r.systemsCSV()
+	}
+	if r.AfterInserts != nil {
+		files["subplans-after-inserts.csv"], about.StatisticsAfterInserts = r.AfterInserts.subPlansCSV(), r.AfterInserts.Setup.Statistics
+	}
 	results, resultsErr := json.MarshalIndent(r.Results(), "", " ")
-	setup, setupErr := json.MarshalIndent(manifest{r.Setup, r.Summarize()}, "", " ")
+	setup, setupErr := json.MarshalIndent(about, "", " ")
+	files["results.json"], files["run.json"] = append(results, '\n'), append(setup, '\n')
 	err := errors.Join(resultsErr, setupErr)
-	for name, content := range map[string][]byte{
-		"results.json": append(results, '\n'), "run.json": append(setup, '\n'), "results.csv": r.resultsCSV(), "subplans.csv": r.subPlansCSV(),
-	} {
+	for name, content := range files {
 		if err == nil {
 			err = WriteFile(filepath.Join(folder, name), content)
 		}
@@ -46,7 +57,7 @@ func (r *Run) resultsCSV() []byte {
 	var names []string
 	var fields [][]int
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[Result]()) {
-		if !field.Anonymous && field.Type.Kind() != reflect.Slice {
+		if !field.Anonymous && field.Type.Kind() != reflect.Slice && field.Type.Kind() != reflect.Map {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			names = append(names, name)
 			fields = append(fields, field.Index)
@@ -81,6 +92,19 @@ func (r *Run) subPlansCSV() []byte {
 	return encodeCSV(records)
 }
 
+func (r *Run) systemsCSV() []byte {
+	records := [][]string{{"query", "estimator", "enumerator", "cost_model", "rules", "system", "plan_ms", "exec_ms", "slowdown", "other_order", "status", "error"}}
+	for _, result := range r.Results() {
+		for _, t := range result.Timings() {
+			records = append(records, []string{
+				result.Query, result.Estimator, result.Enumerator, result.CostModel, result.Rules,
+				t.System, t.PlanMS.Exact(), t.ExecMS.Exact(), t.Slowdown.Exact(), strconv.FormatBool(t.OtherOrder), string(t.Status), t.Error,
+			})
+		}
+	}
+	return encodeCSV(records)
+}
+
 // Exact returns all the digits of the number, or nothing if it is missing.
 func (n Number) Exact() string {
 	if !n.Known() {
@@ -90,6 +114,9 @@ func (n Number) Exact() string {
 }
 
 func encodeCSV(records [][]string) []byte {
+	for _, record := range records {
+		output.AsText(record...)
+	}
 	var content bytes.Buffer
 	_ = csv.NewWriter(&content).WriteAll(records) // A buffer takes any bytes.
 	return content.Bytes()

@@ -12,6 +12,8 @@ type Run struct {
 	Setup   Setup
 	Queries []*Query
 	Diagram *Diagram
+	// AfterInserts has the estimates that were measured after the script of inserts, if there was one.
+	AfterInserts *Run
 }
 
 // Setup is what a run was made with.
@@ -30,13 +32,18 @@ type Setup struct {
 	Enumerators []string `json:"enumerators"`
 	CostModels  []string `json:"cost_models"`
 	RuleSets    []string `json:"rule_sets"`
-	Aggregates  string   `json:"aggregates"`
-	Warmup      int      `json:"warmup"`
-	Repeats     int      `json:"repeats"`
-	Samples     int      `json:"samples"`
-	Threads     int      `json:"threads"`
-	TimeoutMS   float64  `json:"timeout_ms"`
-	MemoryLimit int64    `json:"memory_limit"`
+	// RunOn names the other systems that ran the plans. Systems describes all that took part.
+	RunOn   []string `json:"run_on,omitempty"`
+	Systems []string `json:"systems,omitempty"`
+	// Statistics are in the order of the estimators.
+	Statistics  []Statistics `json:"statistics,omitempty"`
+	Aggregates  string       `json:"aggregates"`
+	Warmup      int          `json:"warmup"`
+	Repeats     int          `json:"repeats"`
+	Samples     int          `json:"samples"`
+	Threads     int          `json:"threads"`
+	TimeoutMS   float64      `json:"timeout_ms"`
+	MemoryLimit int64        `json:"memory_limit"`
 	// Laws has the laws that were added to the rules, as a .laws file has them.
 	Laws string `json:"laws,omitempty"`
 
@@ -44,6 +51,13 @@ type Setup struct {
 	Notes   []string  `json:"notes"`
 	Started time.Time `json:"started"`
 	Seconds float64   `json:"seconds"`
+}
+
+// Statistics is what an estimator's statistics, or its model, take to build and to keep.
+type Statistics struct {
+	Estimator string `json:"estimator"`
+	BuildMS   Number `json:"build_ms"`
+	Bytes     Number `json:"bytes"`
 }
 
 // Hardware describes a machine.
@@ -104,6 +118,35 @@ type Result struct {
 	Error         string `json:"error,omitempty"`
 	// RunsMS has the time of each repeat.
 	RunsMS []float64 `json:"exec_runs_ms"`
+	// ExecLowMS and ExecHighMS bound the 95% confidence interval of ExecMS.
+	ExecLowMS  Number `json:"exec_low_ms"`
+	ExecHighMS Number `json:"exec_high_ms"`
+	// RandomPlans is the number of different ones that Rank is among.
+	RandomPlans int `json:"random_plans"`
+	// Fired counts the firings of each rule, in a run that has several rule sets.
+	Fired map[string]int `json:"fired,omitempty"`
+	// Elsewhere has the plan's times on the other systems.
+	Elsewhere []Timing `json:"elsewhere,omitempty"`
+}
+
+// Timing is the measures of a plan on one system.
+type Timing struct {
+	System string `json:"system"`
+	// PlanMS is the time to choose the plan. It is 0 for a system's own, where that is part of ExecMS.
+	PlanMS   Number    `json:"plan_ms"`
+	ExecMS   Number    `json:"exec_ms"`
+	RunsMS   []float64 `json:"exec_runs_ms"`
+	Slowdown Number    `json:"slowdown"`
+	// OtherOrder is set if the system's EXPLAIN shows another join order than the plan's.
+	OtherOrder bool   `json:"other_order"`
+	Status     Status `json:"status"`
+	Error      string `json:"error,omitempty"`
+}
+
+// Timings returns the plan's measures on rellab, and then those on the other systems.
+func (r Result) Timings() []Timing {
+	own := Timing{System: Rellab, PlanMS: r.PlanMS, ExecMS: r.ExecMS, RunsMS: r.RunsMS, Slowdown: r.Slowdown, Status: r.Status, Error: r.Error}
+	return append([]Timing{own}, r.Elsewhere...)
 }
 
 // Query is the measures of one query.
@@ -114,8 +157,12 @@ type Query struct {
 	Notes   []string
 	Results []Result
 	// Plans has the text of each result's plan.
-	Plans    []string
+	Plans []string
+	// Hinted has, if they were asked for, each result's query with the hints of pg_hint_plan.
+	Hinted   []string
 	SubPlans []SubPlan
+	// EstimatorMS has the time of each estimator for all of SubPlans.
+	EstimatorMS []float64
 	// Sampled has the true costs of random plans, divided by that of the cheapest plan known, for the first cost model and rule set.
 	Sampled []float64
 	// Timed has each different plan that ran to its end.

@@ -108,22 +108,34 @@ func (r *Run) Summarize() (summaries []Summary) {
 	return summaries
 }
 
-// totalOf sums a measure for each variant. It leaves out a query for which one of the variants lacks the measure,
-// since that variant's failure would otherwise look like a saving.
+// totalOf sums a measure for each variant, over the queries of [Run.commonTo].
 func (r *Run) totalOf(measure func(Result) Number) map[Variant]Number {
-	totals := make(map[Variant]Number)
+	totals, common := make(map[Variant]Number), r.commonTo(measure)
+	for _, result := range r.Results() {
+		totals[result.Variant] = None()
+	}
+	for v, results := range common {
+		totals[v] = sum(results, measure)
+	}
+	return totals
+}
+
+// commonTo returns the results of each variant that has a measure at all. It leaves out a query for which one of those
+// lacks the measure, since that variant's failure would otherwise look like a saving.
+func (r *Run) commonTo(measure func(Result) Number) map[Variant][]Result {
+	common := make(map[Variant][]Result)
 	for _, result := range r.Results() {
 		if measure(result).Known() {
-			totals[result.Variant] = 0
+			common[result.Variant] = nil
 		}
 	}
 	for _, q := range r.Queries {
 		known := slices.DeleteFunc(slices.Clone(q.Results), func(result Result) bool { return !measure(result).Known() })
-		for i := 0; i < len(known) && len(known) == len(totals); i++ {
-			totals[known[i].Variant] += measure(known[i])
+		for i := 0; i < len(known) && len(known) == len(common); i++ {
+			common[known[i].Variant] = append(common[known[i].Variant], known[i])
 		}
 	}
-	return totals
+	return common
 }
 
 func groupByVariant[T any](items []T, variant func(T) Variant) (order []Variant, groups map[Variant][]T) {
@@ -173,4 +185,10 @@ func (v Variant) Label() string {
 const (
 	UsualCostModel = "calibrated"
 	UsualRules     = "default"
+)
+
+// Rellab names this system among the others. OwnPlan is the enumerator of the variant that is another system's own plan.
+const (
+	Rellab  = "rellab"
+	OwnPlan = "own"
 )

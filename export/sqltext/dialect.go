@@ -17,6 +17,8 @@ type Dialect struct {
 	nullsFirst [2]bool
 	// types has the names that are not rellab's own. An empty one is a type that the engine lacks.
 	types map[vector.Kind]string
+	// nestsJoins is set by [Dialect.NestingJoins].
+	nestsJoins bool
 }
 
 // engines is a set of dialects.
@@ -75,6 +77,14 @@ func DialectNamed(name string) *Dialect {
 		}
 	}
 	return nil
+}
+
+// NestingJoins returns the same dialect, but one in which inner joins are written as the plan's tree, each with its left
+// input first. An engine that is told to keep the written order then joins in the plan's.
+func (d *Dialect) NestingJoins() *Dialect {
+	nesting := *d
+	nesting.nestsJoins = true
+	return &nesting
 }
 
 // String returns "postgres", "duckdb", "sqlite", "spark", "flink", "trino" or "mysql".

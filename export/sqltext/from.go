@@ -14,7 +14,7 @@ type source struct {
 	// text is the item with its alias. A set operation is written only once its names are known.
 	text, alias string
 	set         *compound
-	// covers is this source, and for a full join the sources within it.
+	// covers is this source, and for a join the sources within it.
 	covers ColSet
 	// lateral is the sources that its own query reads.
 	lateral ColSet

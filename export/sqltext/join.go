@@ -27,6 +27,10 @@ func (w *writer) join(j *Join, needed ColSet) *block {
 	right := w.side(j.Right, read, j)
 	switch j.Kind {
 	case InnerJoin:
+		if w.nestsJoins && !j.IsDependent() {
+			left, right = w.asOneItem(left), w.asOneItem(right)
+			return &block{from: []*source{w.joined(left.from[0], "JOIN", right.from[0], j.On)}, where: append(left.where, right.where...)}
+		}
 		if len(right.from) > len(left.from) && !j.IsDependent() { // The chain then joins in the plan's order, which some engines keep.
 			left, right = right, left
 		}
@@ -45,7 +49,7 @@ func (w *writer) join(j *Join, needed ColSet) *block {
 		if !w.isOneItem(right, false) {
 			right = w.derive(right)
 		}
-		return w.fullJoin(left.from[0], right.from[0], j.On)
+		return &block{from: []*source{w.joined(left.from[0], "FULL JOIN", right.from[0], j.On)}}
 	}
 	return left
 }
@@ -80,12 +84,20 @@ func (w *writer) isOneItem(b *block, mayFilter bool) bool {
 	})
 }
 
-func (w *writer) fullJoin(left, right *source, on Conjuncts) *block {
-	s := &source{
-		text:   left.item(w, ColSet{}, true) + newline + "FULL JOIN " + right.item(w, ColSet{}, false) + onClause(w.conjoin(nil, on)),
+// asOneItem returns a block of one source. A subquery in its WHERE is a join too, so it must not rise above the next one.
+func (w *writer) asOneItem(b *block) *block {
+	if len(b.from) != 1 || slices.ContainsFunc(b.where, func(v value) bool { return v.has&subquery != 0 }) {
+		return w.derive(b)
+	}
+	return b
+}
+
+// joined returns a join as one source.
+func (w *writer) joined(left *source, keywords string, right *source, on Conjuncts) *source {
+	return &source{
+		text:   left.item(w, ColSet{}, true) + newline + keywords + " " + right.item(w, ColSet{}, false) + onClause(w.conjoin(nil, on)),
 		covers: left.covers.Union(right.covers),
 	}
-	return &block{from: []*source{s}}
 }
 
 // expand joins the rows of a table function.

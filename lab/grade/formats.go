@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/rellab-db/rellab/internal/output"
 	"github.com/rellab-db/rellab/internal/present"
 	"github.com/rellab-db/rellab/verify"
 )
@@ -26,7 +27,7 @@ func (r *Results) WriteCSV(out io.Writer) error {
 					return err
 				}
 			}
-			records = append(records, asText(mark.File, string(mark.Verdict), setup, results[0].String(), results[1].String(), mark.Error,
+			records = append(records, output.AsText(mark.File, string(mark.Verdict), setup, results[0].String(), results[1].String(), mark.Error,
 				student.Name, mark.Question, fmt.Sprint(mark.Points), mark.Feedback))
 		}
 	}
@@ -40,26 +41,16 @@ func (r *Results) WriteCSV(out io.Writer) error {
 func (r *Results) WriteTotals(out io.Writer) error {
 	records := [][]string{{"student", "total"}}
 	for _, q := range r.assignment.Questions {
-		records[0] = append(records[0], asText(q.Name)...)
+		records[0] = append(records[0], output.AsText(q.Name)...)
 	}
 	for _, student := range r.Students {
-		record := asText(student.Name, fmt.Sprint(student.Points))
+		record := output.AsText(student.Name, fmt.Sprint(student.Points))
 		for _, mark := range student.Marks {
 			record = append(record, fmt.Sprint(mark.Points))
 		}
 		records = append(records, record)
 	}
 	return csv.NewWriter(out).WriteAll(records)
-}
-
-// asText puts an apostrophe before each cell that a spreadsheet would take for a formula.
-func asText(cells ...string) []string {
-	for i, cell := range cells {
-		if strings.IndexAny(cell, "=+-@\t\r") == 0 {
-			cells[i] = "'" + cell
-		}
-	}
-	return cells
 }
 
 // WriteJSON writes the results as they are declared.

@@ -19,9 +19,22 @@ import (
 
 // figure is some drawings with a caption. One with no drawings had nothing to show.
 type figure struct {
-	Title, Caption string
-	Drawings       []template.HTML
-	Legend         []entry
+	// Name suits a file.
+	Name, Title, Caption string
+	Drawings             []template.HTML
+	Legend               []entry
+	// panels has the plots of the drawings.
+	panels []panel
+}
+
+type panel struct {
+	plot          *plot.Plot
+	width, height vg.Length
+}
+
+func (p panel) draw(on draw.Canvas) {
+	const margin = 8
+	p.plot.Draw(draw.Crop(on, margin, -margin, margin, -margin))
 }
 
 type entry struct {
@@ -69,9 +82,9 @@ func newPlot(title, x, y string) *plot.Plot {
 
 // add draws a plot as an element of the page.
 func (f *figure) add(p *plot.Plot, width, height vg.Length) error {
-	const margin = 8
 	canvas := vgsvg.New(width, height)
-	p.Draw(draw.Crop(draw.New(canvas), margin, -margin, margin, -margin))
+	f.panels = append(f.panels, panel{p, width, height})
+	f.panels[len(f.panels)-1].draw(draw.New(canvas))
 	var out bytes.Buffer
 	if _, err := canvas.WriteTo(&out); err != nil {
 		return err

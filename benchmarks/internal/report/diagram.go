@@ -11,7 +11,7 @@ import (
 )
 
 func planDiagram(run *results.Run) (figure, error) {
-	f, d := figure{Title: "Plan diagram"}, run.Diagram
+	f, d := figure{Name: "plan-diagram", Title: "Plan diagram"}, run.Diagram
 	if d == nil {
 		return f, nil
 	}

@@ -19,13 +19,13 @@ import (
 )
 
 func errorBoxes(run *results.Run) (figure, error) {
-	f := figure{Title: "Estimation error by number of joins", Caption: "Each estimate of a connected sub-plan over its true rows. " +
+	f := figure{Name: "error-by-joins", Title: "Estimation error by number of joins", Caption: "Each estimate of a connected sub-plan over its true rows. " +
 		"A box has the median and the quartiles, its whiskers reach 5% and 95%, and the dots are the extremes."}
 	counts, estimators := joinCounts(run), run.Setup.Estimators
 	if len(counts) == 0 {
 		return f, nil
 	}
-	p := newPlot("", "joins", "← too low      estimate / true rows      too high →")
+	p := newPlot("", "joins", "estimate / true rows (below 1 is too low)")
 	var labels []string
 	for at, joins := range counts {
 		labels = append(labels, strconv.Itoa(joins))
@@ -44,19 +44,16 @@ func errorBoxes(run *results.Run) (figure, error) {
 }
 
 func slowdowns(run *results.Run) (figure, error) {
-	f := figure{Title: "Slowdown against the plan from true counts", Caption: "The time of each plan over that of the plan which the same enumerator " +
+	f := figure{Name: "slowdown", Title: "Slowdown against the plan from true counts", Caption: "The time of each plan over that of the plan which the same enumerator " +
 		"finds from true counts, for all enumerators together. A plan that timed out counts with its timeout."}
-	limits := []float64{0.9, 1.1, 2, 10, 100}
-	labels := []string{"under 0.9", "0.9 to 1.1", "1.1 to 2", "2 to 10", "10 to 100", "over 100"}
+	if run.Setup.Repeats == 0 {
+		return f, nil
+	}
+	labels := results.SlowdownGroups
 	p, all := newPlot("", "slowdown", "% of plans"), run.Results()
 	for i, estimator := range run.Setup.Estimators {
-		own := slices.DeleteFunc(slices.Clone(all), func(r results.Result) bool { return r.Estimator != estimator })
-		sample := results.SampleOf(own, func(r results.Result) results.Number { return r.Slowdown })
-		percentages := make(plotter.Values, len(labels))
-		for _, slowdown := range sample {
-			bucket, _ := slices.BinarySearch(limits, slowdown)
-			percentages[bucket] += 100 / float64(len(sample))
-		}
+		own := slices.DeleteFunc(slices.Clone(all), func(r results.Result) bool { return r.Estimator != estimator || r.Enumerator == results.OwnPlan })
+		percentages := plotter.Values(results.SampleOf(own, func(r results.Result) results.Number { return r.Slowdown }).PercentagesOfSlowdowns())
 		width, offset := sideBySide(i, len(run.Setup.Estimators), len(labels))
 		bars, err := plotter.NewBarChart(percentages, width)
 		if err != nil {
@@ -113,8 +110,11 @@ func (c *cloud) add(cost, ms float64) {
 }
 
 func costAgainstTime(run *results.Run) (figure, error) {
-	f := figure{Title: "Cost against time", Caption: "On the left, the cost that each estimator gives its own plans. On the right, the cost by true " +
-		"counts of every plan that was timed, a few random ones included. ρ is Spearman's rank correlation."}
+	f := figure{Name: "cost-against-time", Title: "Cost against time", Caption: "On the left, the cost that each estimator gives its own plans. On the right, the cost by true " +
+		"counts of every plan that was timed, a few random ones included. The correlation is Spearman's, of ranks."}
+	if run.Setup.Repeats == 0 {
+		return f, nil
+	}
 	for m, model := range run.Setup.CostModels {
 		estimated, actual := make([]cloud, len(run.Setup.Estimators)), make([]cloud, 1)
 		for _, q := range run.Queries {
@@ -131,9 +131,9 @@ func costAgainstTime(run *results.Run) (figure, error) {
 			if i == len(f.Legend) {
 				f.Legend = append(f.Legend, entry{colorAt(i), estimator})
 			}
-			f.Legend[i].Label += fmt.Sprintf(", ρ = %v by %s", results.Number(correlation.Spearman(estimated[i].costs, estimated[i].times)), model)
+			f.Legend[i].Label += fmt.Sprintf(", correlation %v by %s", results.Number(correlation.Spearman(estimated[i].costs, estimated[i].times)), model)
 		}
-		title := fmt.Sprintf("%s, from true counts: ρ = %v", model, results.Number(correlation.Spearman(actual[0].costs, actual[0].times)))
+		title := fmt.Sprintf("%s, from true counts: correlation %v", model, results.Number(correlation.Spearman(actual[0].costs, actual[0].times)))
 		if err := errors.Join(f.addClouds(model+", from estimates", estimated, 0), f.addClouds(title, actual, len(palette)-1)); err != nil {
 			return f, err
 		}
@@ -166,7 +166,7 @@ func (f *figure) addClouds(title string, clouds []cloud, firstColor int) error {
 func costSpread(run *results.Run) (figure, error) {
 	const maxQueries, longestName = 24, 16
 	setup := run.Setup
-	f := figure{Title: "Cost spread of random plans", Caption: fmt.Sprintf("The true costs of %d random join orders without needless products, over that of the cheapest plan known, "+
+	f := figure{Name: "cost-spread", Title: "Cost spread of random plans", Caption: fmt.Sprintf("The true costs of up to %d different random join orders without needless products, over that of the cheapest plan known, "+
 		"for the queries with the most joins. The marks are the plans that each estimator leads the enumerator %s to.", setup.Samples, setup.Enumerators[0])}
 	queries := slices.DeleteFunc(slices.Clone(run.Queries), func(q *results.Query) bool { return len(q.Sampled) == 0 })
 	slices.SortStableFunc(queries, func(a, b *results.Query) int { return cmp.Compare(b.Joins, a.Joins) })
@@ -211,7 +211,7 @@ func costSpread(run *results.Run) (figure, error) {
 
 func planningTimes(run *results.Run) (figure, error) {
 	estimator := run.Setup.Estimators[0]
-	f := figure{Title: "Planning time by join size", Caption: fmt.Sprintf(
+	f := figure{Name: "planning-time", Title: "Planning time by join size", Caption: fmt.Sprintf(
 		"Medians over the queries of each size, with the estimator %s. For the memo, the pairs are its expressions.", estimator)}
 	for _, panel := range []struct {
 		label   string

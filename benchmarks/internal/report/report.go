@@ -3,9 +3,12 @@ package report
 import (
 	"bytes"
 	_ "embed"
+	"errors"
 	"fmt"
 	"html/template"
 	"image/color"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/dustin/go-humanize"
@@ -20,6 +23,7 @@ var layout string
 type page struct {
 	*results.Run
 	Summaries []results.Summary
+	Tables    []results.Table
 	Figures   []figure
 	Errors    []errorRow
 	Failures  []results.Result
@@ -37,8 +41,36 @@ type planColumn struct {
 	Results []results.Result
 }
 
-// HTML returns the page.
-func HTML(run *results.Run) ([]byte, error) {
+// Write saves report.html in a folder, and beside it the tables as LaTeX and the figures as PDF.
+func Write(run *results.Run, folder string) error {
+	p, err := pageOf(run)
+	if err != nil {
+		return err
+	}
+	files := make(map[string][]byte)
+	if files["report.html"], err = p.html(); err != nil {
+		return err
+	}
+	for _, t := range p.Tables {
+		files[filepath.Join("tables", t.Name+".tex")] = []byte(t.LaTeX())
+	}
+	for _, f := range p.Figures {
+		if len(f.panels) > 0 {
+			if files[filepath.Join("figures", f.Name+".pdf")], err = f.pdf(); err != nil {
+				return fmt.Errorf("the figure %q: %w", f.Title, err)
+			}
+		}
+	}
+	for name, content := range files {
+		path := filepath.Join(folder, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), results.WriteFile(path, content)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *page) html() ([]byte, error) {
 	parsed, err := template.New("report").Funcs(template.FuncMap{
 		"bytes": humanize.IBytes, "columns": planColumns, "worst": worst,
 		"color": func(c color.NRGBA) template.CSS { return template.CSS(fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B)) }, //nolint:gosec // only digits
@@ -46,7 +78,13 @@ func HTML(run *results.Run) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := page{Run: run, Summaries: run.Summarize(), Errors: errorRows(run)}
+	var out bytes.Buffer
+	err = parsed.Execute(&out, p)
+	return out.Bytes(), err
+}
+
+func pageOf(run *results.Run) (*page, error) {
+	p := &page{Run: run, Summaries: run.Summarize(), Errors: errorRows(run), Tables: run.Tables()}
 	p.Failures = slices.DeleteFunc(run.Results(), func(r results.Result) bool { return r.Status == results.OK })
 	for _, draw := range []func(*results.Run) (figure, error){errorBoxes, slowdowns, costAgainstTime, costSpread, planningTimes, planDiagram} {
 		f, err := draw(run)
@@ -55,9 +93,7 @@ func HTML(run *results.Run) ([]byte, error) {
 		}
 		p.Figures = append(p.Figures, f)
 	}
-	var out bytes.Buffer
-	err = parsed.Execute(&out, p)
-	return out.Bytes(), err
+	return p, nil
 }
 
 // joinCounts returns the numbers of joins that the sub-plans have.
@@ -107,8 +143,10 @@ func worst(q *results.Query) results.Result {
 	w.QErrorMax = highest(func(r results.Result) results.Number { return r.QErrorMax })
 	w.ExecMS = highest(func(r results.Result) results.Number { return r.ExecMS })
 	for _, r := range q.Results {
-		if r.Status != results.OK {
-			w.Status = r.Status
+		for _, t := range r.Timings() {
+			if t.Status != results.OK {
+				w.Status = t.Status
+			}
 		}
 	}
 	return w

@@ -37,7 +37,11 @@ func TestQErrorsAreGroupedByJoins(t *testing.T) {
 }
 
 func TestThePageShowsEachPlanOnceAndEscapesText(t *testing.T) {
-	page, err := HTML(smallRun())
+	p, err := pageOf(smallRun())
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := p.html()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/rellab-db/rellab/benchmarks/peers/engines"
 	"github.com/rellab-db/rellab/benchmarks/peers/oracle"
 	"github.com/rellab-db/rellab/export/sqltext"
-	"github.com/rellab-db/rellab/internal/testing/testpostgres"
+	"github.com/rellab-db/rellab/internal/pgserver"
 )
 
 //go:embed testdata/constructs.sql
@@ -26,7 +26,7 @@ func TestConstructs(t *testing.T) {
 	for _, name := range []string{"duckdb", "postgres", "sqlite"} {
 		t.Run(name, func(t *testing.T) {
 			engine, err := engines.Start(t.Context(), name, "")
-			if errors.Is(err, testpostgres.ErrMissing) {
+			if errors.Is(err, pgserver.ErrMissing) {
 				t.Skip(err)
 			} else if err != nil {
 				t.Fatal(err)

@@ -10,13 +10,13 @@ import (
 	"github.com/rellab-db/rellab/benchmarks/peers/engines"
 	"github.com/rellab-db/rellab/benchmarks/peers/mysql"
 	"github.com/rellab-db/rellab/benchmarks/peers/suites"
-	"github.com/rellab-db/rellab/internal/testing/testpostgres"
+	"github.com/rellab-db/rellab/internal/pgserver"
 )
 
 func start(t *testing.T, name string) *engines.Engine {
 	t.Helper()
 	engine, err := engines.Start(t.Context(), name, "")
-	if errors.Is(err, testpostgres.ErrMissing) || errors.Is(err, mysql.ErrMissing) {
+	if errors.Is(err, pgserver.ErrMissing) || errors.Is(err, mysql.ErrMissing) {
 		t.Skip(err)
 	} else if err != nil {
 		t.Fatal(err)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/rellab-db/rellab/benchmarks/peers/mysql"
 	"github.com/rellab-db/rellab/export/sqltext"
+	"github.com/rellab-db/rellab/internal/pgserver"
 	"github.com/rellab-db/rellab/internal/testing/testpostgres"
 )
 
@@ -96,7 +97,7 @@ func (e *Engine) logged(err error) error {
 // startTrino starts one server, whose tables are in its memory.
 func (e *Engine) startTrino(ctx context.Context, prefix string) (stop func(), err error) {
 	home := filepath.Join(prefix, "opt", "trino-server")
-	port, err := testpostgres.FreePort()
+	port, err := pgserver.FreePort()
 	config := fmt.Sprintf("node.environment=test\nnode.bind-ip=127.0.0.1\nnode.internal-address=127.0.0.1\ncoordinator=true\n"+
 		"http-server.http.port=%[1]d\ndiscovery.uri=http://127.0.0.1:%[1]d\nquery.max-length=100000000\n", port)
 	err = errors.Join(err, os.MkdirAll(filepath.Join(e.folder, "etc", "catalog"), 0o755), os.Mkdir(filepath.Join(e.folder, "plugin"), 0o755))

@@ -20,7 +20,7 @@ const module, repository = "github.com/rellab-db/rellab", "../../../"
 // layers is the table of docs/architecture.md, with each package of internal/ at its place. A layer is a folder with
 // its subfolders, and "." is the root package alone. It may import only the layers on earlier lines.
 var layers = [][]string{
-	{"internal/collation", "internal/sqlregexp", "internal/sample", "internal/secret", "internal/simd", "internal/slice", "internal/spelling", "internal/textfile", "internal/version"},
+	{"internal/collation", "internal/pgserver", "internal/sqlregexp", "internal/sample", "internal/secret", "internal/simd", "internal/slice", "internal/spelling", "internal/textfile", "internal/version"},
 	{"internal/civil", "internal/hashing", "internal/jsonb", "internal/selection"},
 	{"vector", "internal/position", "internal/timezone"},
 	{"function"},
@@ -85,8 +85,8 @@ var insides = map[string][][]string{
 	},
 	"vecexec/internal": executorLayers,
 	"benchmarks/internal": {
-		{"correlation", "joingraph"},
-		{"report", "synthetic", "truth"},
+		{"child", "correlation", "joingraph", "keys"},
+		{"report", "synthetic", "system", "truth"},
 	},
 }
 

@@ -99,7 +99,7 @@ func (j *hashJoin) probeWith(
 		if j.rows.Len == 0 {
 			return nil
 		}
-		if len(j.matchers) == 1 {
+		if len(j.matchers) == 1 && j.runtime.Uses(pipeline.RuntimeFilters) {
 			filters = j.matchers[0].runtimeFilters()
 		}
 	}

@@ -27,6 +27,8 @@ type Pool struct {
 type Usage struct {
 	// used is the sum of all accounts, and allocated the bytes allocated since garbage was last measured.
 	used, allocated atomic.Int64
+	// everAllocated is all that has been taken from allocated.
+	everAllocated atomic.Int64
 	// ceiling is half of what the process's resource limits left when the last query started, or 0 if there are none.
 	ceiling atomic.Int64
 }
@@ -118,7 +120,10 @@ func runtimeBytes(name string) int64 {
 // the limit. A collection must also free enough to be worth its time, which is long in a program that holds many
 // pointers of its own, and adds up under a very low limit.
 func (p *Pool) NoteAllocation(bytes int) {
-	if traffic := p.usage.allocated.Add(int64(bytes)); !p.Exceeds(traffic, 64) || !p.usage.allocated.CompareAndSwap(traffic, 0) {
+	traffic := p.usage.allocated.Add(int64(bytes))
+	if !p.Exceeds(traffic, 64) || !p.usage.allocated.CompareAndSwap(traffic, 0) {
+		return
+	} else if !p.Exceeds(p.usage.everAllocated.Add(traffic), 4) { // Any garbage is then the program's own.
 		return
 	}
 	garbage := runtimeBytes(allObjects) - runtimeBytes(liveObjects)

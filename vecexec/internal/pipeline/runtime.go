@@ -14,6 +14,7 @@ type Runtime struct {
 	memory  *memory.Pool
 	budget  eval.Budget
 	restart restart
+	without Features
 }
 
 // NewRuntime returns the runtime of a query.

@@ -124,6 +124,9 @@ func (rt *Runtime) newScanner(w *Worker, columns []*algebra.Column, whole *vecto
 			s.zones = append(s.zones, zoneTest{position, f.Keys.Excludes})
 		}
 	}
+	if !rt.Uses(BlockSkipping) {
+		s.zones = nil
+	}
 	if rt.HasSmallBatches() {
 		out = out.After(rt.SplitBatches)
 	}
