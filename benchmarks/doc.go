@@ -6,7 +6,7 @@
 //
 // Its parts:
 //
-//   - workload reads files of queries, and generate makes data.
+//   - workload reads files of queries, and generate makes queries and data.
 //   - subplan has what an estimator of your own is asked about.
 //   - results has the measures and their files, and compares two runs.
 //   - calibrate fits the weights of the cost model to this machine.

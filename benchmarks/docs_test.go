@@ -11,7 +11,7 @@ import (
 	"github.com/rellab-db/rellab/benchmarks/results"
 )
 
-// TestPage follows docs/benchmarking.md in a module of its own, with a small schema in the place of the Join Order Benchmark's.
+// TestPage follows docs/benchmarking.md and bench-workloads.md in a module of its own, with a small schema in the place of the Join Order Benchmark's.
 func TestPage(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil || testing.Short() {
 		t.Skip("it needs bash, and builds two programs")
@@ -19,7 +19,7 @@ func TestPage(t *testing.T) {
 	root, folder := must(filepath.Abs("..")), t.TempDir()
 	read := func(path ...string) string { return string(must(os.ReadFile(filepath.Join(path...)))) }
 	blocks := func(language string) (code string) {
-		for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(read(root, "docs", "benchmarking.md"), -1) {
+		for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(read(root, "docs", "benchmarking.md")+read(root, "docs", "bench-workloads.md"), -1) {
 			code += match[1]
 		}
 		return code

@@ -118,11 +118,11 @@ type Result struct {
 	Error         string `json:"error,omitempty"`
 	// RunsMS has the time of each repeat.
 	RunsMS []float64 `json:"exec_runs_ms"`
-	// ExecLowMS and ExecHighMS bound the 95% confidence interval of ExecMS.
-	ExecLowMS  Number `json:"exec_low_ms"`
-	ExecHighMS Number `json:"exec_high_ms"`
+	// ExecLowMS and ExecHighMS bound the 95% confidence interval of ExecMS. They are 0 in a stored run that has none.
+	ExecLowMS  Number `json:"exec_low_ms,omitzero"`
+	ExecHighMS Number `json:"exec_high_ms,omitzero"`
 	// RandomPlans is the number of different ones that Rank is among.
-	RandomPlans int `json:"random_plans"`
+	RandomPlans int `json:"random_plans,omitzero"`
 	// Fired counts the firings of each rule, in a run that has several rule sets.
 	Fired map[string]int `json:"fired,omitempty"`
 	// Elsewhere has the plan's times on the other systems.

@@ -30,7 +30,7 @@ func (t Table) LaTeX() string {
 		columns = columns[:len(columns)-1] + "p{4cm}"
 	}
 	return fmt.Sprintf(`\begin{table*}
-\centering\small
+\centering\footnotesize\setlength{\tabcolsep}{4pt}
 \caption{%s. %s}
 \label{tab:%s}
 \begin{tabular}{%s}

@@ -5,8 +5,12 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rellab-db/rellab/benchmarks"
+	"github.com/rellab-db/rellab/benchmarks/results"
 )
 
 func TestBench(t *testing.T) {
@@ -39,11 +43,48 @@ func TestBench(t *testing.T) {
 	for args, want := range map[string]string{
 		"--estimator ture": `did you mean "true"`, "--estimator noisy:x": "positive number", "--estimator true,true": "a name of its own", "--estimator m=none.txt": "none.txt",
 		"--enumerator gredy": `did you mean "greedy"`, "--cost time": "there are calibrated, cout", "--without no-such-rule": "no-such-rule", "--aggregates no": "there are auto",
-		"--queries none": "none", "--queries bad.sql": `"nowhere"`, "-d t.csv": "--queries PATH", "--shape ring": "no shape", "--skew -1": "skew", "--repeats 0": "positive",
+		"--queries none": "none", "--queries bad.sql": `"nowhere"`, "-d t.csv": "--queries PATH", "--shape ring": "no shape", "--skew -1": "skew", "--repeats -1": "not negative",
+		"--run-on oracle": "there are postgres, duckdb", "--indexes some": "there are none", "--without topic:nothing": "the topics are",
+		"--estimator duckdb --duckdb ./none": "was not found", "--graph --skew 2": "from 0 to 1", "--inserts t.csv": "inserts:1", "--train none.sql": "none.sql",
 		"--memory-limit lots": "at least 1MB", "--diagram chain-99": "for the diagram", "--out t.csv": "t.csv",
 	} {
 		if code, out := bench("--cache= --rows 100 " + args); code != exitError || !strings.Contains(out, want) {
 			t.Errorf("%s: exit %d with %q, want %q", args, code, out, want)
 		}
+	}
+}
+
+func TestBenchGenerate(t *testing.T) {
+	t.Chdir(t.TempDir())
+	bench := func(args ...string) string {
+		var out, messages bytes.Buffer
+		if code := run(t.Context(), append([]string{"bench"}, args...), nil, &out, &messages); code != 0 {
+			t.Fatalf("%q: exit %d: %s", args, code, &messages)
+		}
+		return out.String()
+	}
+	queries := bench("generate", "--count", "20", "--max-tables", "4")
+	if lines := strings.Split(strings.TrimSpace(queries), "\n"); len(lines) != 20 || !strings.HasPrefix(lines[19], "SELECT count(*) FROM") {
+		t.Fatal(queries)
+	}
+	bench("generate", "--count", "20", "--max-tables", "4", "--test", "0.5", "--out", "w")
+	// The labelled sub-plans are a file of estimates too, and perfect ones.
+	bench("--queries", "w/test.sql", "--estimator", "labels=w/test.jsonl", "--enumerator", "default", "--repeats", "0", "--cache=")
+	_, all, err := results.Read("bench")
+	if err != nil || len(all) == 0 {
+		t.Fatal(all, err)
+	}
+	for _, r := range all {
+		if r.QErrorMax != 1 || r.ExecMS.Known() || r.Rows.Known() || r.Status != results.OK {
+			t.Errorf("%+v", r)
+		}
+	}
+}
+
+func TestCommandsKeepTheirCommas(t *testing.T) {
+	var f benchFlags
+	names := f.namesIn([]string{`default, a=exec:run "1,2" '3,4',"b=x,y.txt"`, "true"}, benchmarks.Estimates)
+	if !slices.Equal(names, []string{"default", "b=x,y.txt", "true"}) || len(f.Programs) != 1 || f.Programs[0].Command != `run "1,2" '3,4'` {
+		t.Errorf("the names are %q, and the programs %q", names, f.Programs)
 	}
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,7 +25,11 @@ func TestGuidesRun(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip("it needs bash")
 	}
-	for _, guide := range []string{"guide-teaching.md", "guide-research.md", "laws.md", "dumps.md"} {
+	for _, guide := range []string{"guide-teaching.md", "guide-research.md", "laws.md", "dumps.md", "bench-programs.md"} {
+		if _, err := exec.LookPath("python3"); err != nil && guide == "bench-programs.md" {
+			t.Log(guide, "is left out, since it needs Python")
+			continue
+		}
 		page, err := readFile("../../docs/" + guide)
 		if err != nil {
 			t.Fatal(err)
@@ -53,7 +58,8 @@ func runScript(t *testing.T, script string) string {
 	folder := t.TempDir()
 	program, err := os.Executable()
 	if err == nil {
-		err = os.Symlink(program, filepath.Join(folder, "rellab"))
+		examples, _ := filepath.Abs("../../examples") // A link to nowhere fails the script that follows it.
+		err = errors.Join(os.Symlink(program, filepath.Join(folder, "rellab")), os.Symlink(examples, filepath.Join(folder, "examples")))
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/function"
 	"github.com/rellab-db/rellab/stats"
 )
 
@@ -207,13 +208,24 @@ func (g *Graph) around(set stats.InputSet) (neighbours stats.InputSet) {
 
 // Ask returns an estimator's answers for the sub-plans. It asks the estimator in the same way as join ordering does.
 func (g *Graph) Ask(e stats.Estimator) func(stats.InputSet) float64 {
-	filtered, joining := make([]algebra.Rel, len(g.Inputs)), g.Where
-	for i, input := range g.Inputs {
+	filtered := make([]algebra.Rel, len(g.Inputs))
+	for i := range g.Inputs {
 		filtered[i] = g.Single(i).Rel()
-		_, joining = joining.Partition(func(e algebra.Expr) bool {
-			_, _, equates := algebra.EquatedColumns(e)
-			return !equates && e.Cols().SubsetOf(input.Props().Cols)
-		})
+	}
+	var joining algebra.Conjuncts
+	for _, class := range g.Classes {
+		// An equality within one input is among its filters.
+		linked := stats.SetOfInputs(class.Members[0].Input)
+		for _, m := range class.Members {
+			if !linked.Has(m.Input) {
+				joining, linked = append(joining, algebra.Compare(function.OpEq, class.Members[0].Column, m.Column)), linked.With(m.Input)
+			}
+		}
+	}
+	for i := range g.Predicates {
+		if p := &g.Predicates[i]; p.Inputs.Len() > 1 {
+			joining = append(joining, p.Expr)
+		}
 	}
 	joined := stats.Joins(e, filtered, joining)
 	return func(set stats.InputSet) float64 {

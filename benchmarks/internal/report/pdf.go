@@ -2,7 +2,10 @@ package report
 
 import (
 	"bytes"
+	"strings"
 
+	"golang.org/x/text/encoding/charmap"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgpdf"
@@ -43,10 +46,10 @@ func (f *figure) pdf() ([]byte, error) {
 	}
 	page := vgpdf.New(layout.size.X, layout.size.Y)
 	page.EmbedFonts(true)
-	canvas := draw.New(page)
+	canvas := draw.New(latinPage{page})
 	for i, p := range f.panels {
 		bottom := vg.Point{X: corners[i].X, Y: layout.size.Y - corners[i].Y - p.height}
-		p.draw(draw.Canvas{Canvas: page, Rectangle: vg.Rectangle{Min: bottom, Max: bottom.Add(vg.Point{X: p.width, Y: p.height})}})
+		p.draw(draw.Canvas{Canvas: canvas.Canvas, Rectangle: vg.Rectangle{Min: bottom, Max: bottom.Add(vg.Point{X: p.width, Y: p.height})}})
 	}
 	for i, e := range f.Legend {
 		corner := corners[len(f.panels)+i]
@@ -57,4 +60,19 @@ func (f *figure) pdf() ([]byte, error) {
 	var out bytes.Buffer
 	_, err := page.WriteTo(&out)
 	return out.Bytes(), err
+}
+
+// latinPage writes texts in Windows-1252, which is all that vgpdf's fonts have. Other characters become question marks.
+type latinPage struct{ *vgpdf.Canvas }
+
+func (p latinPage) FillString(face font.Face, at vg.Point, text string) {
+	var encoded []byte
+	for _, r := range strings.ReplaceAll(text, "⋈", "·") {
+		b, ok := charmap.Windows1252.EncodeRune(r)
+		if !ok {
+			b = '?'
+		}
+		encoded = append(encoded, b)
+	}
+	p.Canvas.FillString(face, at, string(encoded))
 }

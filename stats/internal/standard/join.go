@@ -20,12 +20,20 @@ func (e *Estimator) Joins(inputs []algebra.Rel, where algebra.Conjuncts) func(es
 		}
 	}
 	equated, rest := where.Classes(estimate.InnerJoin{Inputs: inputs}.Cols())
-	classes := slice.Map(equated, func(class []*algebra.Column) joinsize.Class {
-		return slice.Map(class, func(c *algebra.Column) joinsize.Member {
+	classes := slice.Map(equated, func(class []*algebra.Column) (members joinsize.Class) {
+		// A class has one member for each input. That another of its columns equals that one is a filter.
+		first := make([]*algebra.Column, len(inputs))
+		for _, c := range class {
 			input := slices.IndexFunc(inputs, func(r algebra.Rel) bool { return r.Props().Cols.Has(c.ID) })
-			return joinsize.Member{Key: e.key(inputs[input], c), Input: input}
-		})
+			if first[input] != nil {
+				rest = append(slices.Clip(rest), algebra.Compare(function.OpEq, first[input], c))
+			} else {
+				first[input], members = c, append(members, joinsize.Member{Key: e.key(inputs[input], c), Input: input})
+			}
+		}
+		return members
 	})
+	classes = slices.DeleteFunc(classes, func(members joinsize.Class) bool { return len(members) < 2 })
 	_, rest = rest.Partition(func(conjunct algebra.Expr) bool {
 		class := e.computedClass(inputs, conjunct)
 		if class != nil {
