@@ -72,21 +72,21 @@ func Run(ctx context.Context, db *rellab.DB, config Config) (_ *results.Run, err
 			s.Progress(len(run.Queries), len(s.queries), measured)
 		}
 	}
-	run.Diagram, err = s.diagram(ctx)
-	if ctx.Err() != nil {
+	if run.Diagram, err = s.diagram(ctx); ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
 		run.Setup.Notes = append(run.Setup.Notes, fmt.Sprintf("There is no plan diagram: %v.", err))
 	}
 	run.Setup.Notes = append(run.Setup.Notes, notesOn(run)...)
 	run.Setup.Statistics = s.withOutsideStatistics(statistics)
+	var insertsErr error
 	if s.Inserts != "" {
 		if run.AfterInserts, err = s.measureAfterInserts(ctx); err != nil {
-			err = fmt.Errorf("the results are written, but the estimates were not measured after the inserts: %w", err)
+			insertsErr = fmt.Errorf("the results are written, but the estimates were not measured after the inserts: %w", err)
 		}
 	}
 	run.Setup.Started, run.Setup.Seconds = started, time.Since(started).Seconds()
-	return run, errors.Join(err, write(run, s.Out))
+	return run, errors.Join(insertsErr, write(run, s.Out))
 }
 
 func notesOn(run *results.Run) (notes []string) {

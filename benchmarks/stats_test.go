@@ -195,3 +195,20 @@ func TestSTATSPlans(t *testing.T) {
 		}
 	}
 }
+
+func TestSTATSHardWorkloadTellsEstimatorsApart(t *testing.T) {
+	db := must(rellab.Open(filepath.Join(sharedFolder(t, "RELLAB_STATS"), "tables")))
+	run := must(benchmarks.Run(t.Context(), db, benchmarks.Config{
+		Queries: must(workload.Load("workloads/stats-hard/test.sql")), Estimators: named("default", "textbook"), Enumerators: enumerators("default"), Repeats: -1, Samples: -1,
+	}))
+	for _, r := range run.Results() {
+		if r.Status != results.OK || !(1 <= r.JoinRows && r.JoinRows <= 1e7) || r.Joins < 3 {
+			t.Errorf("%+v", r)
+		}
+	}
+	usual, textbook := run.Summarize()[0], run.Summarize()[1]
+	t.Logf("default: q-error %v, p-error %v; textbook: q-error %v, p-error %v", usual.QError, usual.PError, textbook.QError, textbook.PError)
+	if !(usual.QError.Median < 2 && usual.PError.P90 < 2 && textbook.PError.P90 > 2*usual.PError.P90) {
+		t.Error("the default estimator is not far ahead")
+	}
+}

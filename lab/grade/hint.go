@@ -47,7 +47,7 @@ func (g *grading) hintFor(ctx context.Context, q *query) string {
 
 // passes reports whether none of some databases refutes a plan.
 func (g *grading) passes(ctx context.Context, plan algebra.Rel, databases ...verify.Database) bool {
-	for range verify.Screen(ctx, g.solution.plan, plan, g.on(databases...)) {
+	for range verify.Screen(ctx, g.solution.plan, plan, g.on(databases...)) { //nolint:errcheck // An error is no pass either.
 		return false
 	}
 	return true

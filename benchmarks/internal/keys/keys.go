@@ -131,7 +131,7 @@ func (c *candidate) is(other Columns) bool {
 // likelihood is positive if the column seems to refer to a key. Small integers are among the values of most keys, so
 // without a telling name they must also be spread as the key's are. See Zhang et al., "On Multi-Column Foreign Key Discovery".
 func (c *candidate) likelihood(to *candidate) float64 {
-	const named, unnamed, fewValues = 0.5, 0.95, 20
+	const named, unnamed, fewValues = 0.5, 0.99, 20
 	included := c.values.fractionIn(to.key)
 	switch {
 	case c.isNamedAfter(to) && included >= named:
