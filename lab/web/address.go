@@ -31,6 +31,8 @@ type address struct {
 	Step   int  `json:"step"`
 	Pinned int  `json:"pinned"`
 	Node   int  `json:"node"`
+	// Sets asks for the operator's rows without duplicates.
+	Sets bool `json:"sets"`
 	// Opened shows the definition of each division, and each δ that sets imply.
 	Opened bool `json:"opened"`
 }
@@ -58,6 +60,9 @@ func (s *server) session(ctx context.Context, at address) (*rellab.DB, error) {
 	}
 	optimizer := db.Optimizer()
 	optimizer.Extra = append(s.provedRules(ctx, at.Laws), optimizer.Extra...)
+	if len(at.Moves) > 0 && at.Moves[0].Released {
+		optimizer.Extra = append(optimizer.Extra, narrowDependentJoin)
+	}
 	return db, db.SetOptimizer(optimizer)
 }
 

@@ -26,7 +26,7 @@ func (s *server) derive(ctx context.Context, at address) (*rellab.Derivation, er
 	if size := logical.Size(d.Plan()); size > mostOperators {
 		return nil, fmt.Errorf("the plan has %d operators, and the page draws at most %d", size, mostOperators)
 	}
-	if err := replay(ctx, d, at); err != nil || at.Engine == "" {
+	if err := replay(ctx, d, at.Moves); err != nil || at.Engine == "" {
 		return d, err
 	}
 	if err := d.SetEngine(at.Engine); err != nil {

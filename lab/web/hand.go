@@ -9,7 +9,6 @@ import (
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/internal/lawrule"
 	"github.com/rellab-db/rellab/internal/slice"
-	"github.com/rellab-db/rellab/rafront"
 	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
@@ -17,6 +16,8 @@ import (
 type move struct {
 	Rule string `json:"rule"`
 	Node int    `json:"node"`
+	// Released is set if the move is from a link of the first release.
+	Released bool `json:"released"`
 }
 
 func (m move) apply(ctx context.Context, d *rellab.Derivation) error {
@@ -27,24 +28,17 @@ func (m move) apply(ctx context.Context, d *rellab.Derivation) error {
 	return errors.Join(ctx.Err(), d.Apply(ctx, m.Rule, operator))
 }
 
-func isAlgebraWithFullJoin(text string, plan algebra.Rel) (found bool) {
-	algebra.WalkAll(plan, func(r algebra.Rel) {
-		if join, ok := r.(*algebra.Join); ok && join.Kind == algebra.FullJoin {
-			found = true
-		}
-	})
-	return found && rafront.IsAlgebra(text)
-}
-
 // refusedMove is the error of a move that cannot be made, as when the query or the data has changed since it was.
 type refusedMove struct{ error }
 
-// replay makes the moves of an address, up to the first that is refused.
-func replay(ctx context.Context, d *rellab.Derivation, at address) error {
-	for _, m := range at.Moves {
-		err := m.apply(ctx, d)
-		// The first release had no δ above a full join of two sets, so its links count one operator fewer.
-		if err != nil && (!isAlgebraWithFullJoin(at.Text, d.Steps[0].Plan) || (move{m.Rule, m.Node + 1}).apply(ctx, d) != nil) {
+// replay makes moves, up to the first that is refused.
+func replay(ctx context.Context, d *rellab.Derivation, moves []move) error {
+	for _, m := range moves {
+		apply := m.apply
+		if m.Released {
+			apply = m.applyAsReleased
+		}
+		if err := apply(ctx, d); err != nil {
 			return refusedMove{err}
 		}
 	}

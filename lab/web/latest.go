@@ -16,7 +16,7 @@ type answer[T any] struct {
 
 // get returns the result for an address, whichever of its plans and operators is shown, and however.
 func (l *latest[T]) get(ctx context.Context, at address, compute func() (T, error)) (T, error) {
-	at.Step, at.Pinned, at.Node, at.Opened = 0, 0, 0, false
+	at.Step, at.Pinned, at.Node, at.Sets, at.Opened = 0, 0, 0, false, false
 	if kept := l.kept.Load(); kept != nil && reflect.DeepEqual(kept.to, at) {
 		return kept.value, nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/export"
+	"github.com/rellab-db/rellab/rafront"
 )
 
 const mostOperators = 1000
@@ -18,14 +19,14 @@ type planView struct {
 	Cost float64       `json:"cost"`
 	// Abridged is "÷" if the plan has a division to open, or else "δ" if it has a δ that sets imply.
 	Abridged string `json:"abridged"`
-	Algebra  string `json:"algebra"`
-	LaTeX    string `json:"latex"`
+	// Sets is set if each operator stands for its rows without duplicates.
+	Sets    bool   `json:"sets"`
+	Algebra string `json:"algebra"`
+	LaTeX   string `json:"latex"`
 }
 
 type operatorView struct {
-	// Rules apply at Node. Its rows are those of Result, which differs if a hidden δ removes its duplicates.
-	Node   int `json:"node"`
-	Result int `json:"result"`
+	Node int `json:"node"`
 	// Op is a sign such as σ, or a word, or if Table is set a table's name.
 	Op       string  `json:"op"`
 	Table    bool    `json:"table"`
@@ -41,7 +42,8 @@ type operatorView struct {
 // drawing says how to show a plan.
 type drawing struct {
 	estimate func(algebra.Rel) float64
-	opened   bool
+	// onSets is set if the query is algebra on sets.
+	onSets, opened bool
 	// changed has the operators to mark.
 	changed map[algebra.Rel]bool
 	// annotate, if set, adds to the view of each operator, once that has its inputs.
@@ -49,34 +51,35 @@ type drawing struct {
 }
 
 func (s *server) drawing(ctx context.Context, at address) drawing {
-	return drawing{estimate: s.db.Costs(ctx).Rows, opened: at.Opened}
+	return drawing{estimate: s.db.Costs(ctx).Rows, onSets: rafront.IsOnSets(at.Text), opened: at.Opened}
 }
 
 func (d drawing) of(plan algebra.Rel, cost float64) *planView {
-	view := &planView{Cost: finite(cost)}
-	outline := export.View{Marked: d.changed}.Outline(plan)
-	operators := numbering{whole: relsOf(algebra.OutlineOf(plan)), abridged: relsOf(outline)}
-	hidden := slices.DeleteFunc(slices.Clone(operators.whole), func(r algebra.Rel) bool { return slices.Contains(operators.abridged, r) })
-	hidesChange := slices.ContainsFunc(hidden, func(r algebra.Rel) bool { return d.changed[r] })
-	if len(hidden) > 0 && !hidesChange {
+	view, whole := &planView{Cost: finite(cost)}, relsOf(algebra.OutlineOf(plan))
+	outline := export.View{}.Outline(plan)
+	operators := numbering{whole, relsOf(outline)}
+	hidden := slices.DeleteFunc(slices.Clone(whole), func(r algebra.Rel) bool { return slices.Contains(operators.abridged, r) })
+	// What a step has changed must show. So must a δ, unless the rows below it are shown as sets.
+	mustOpen := slices.ContainsFunc(hidden, func(r algebra.Rel) bool { return d.changed[r] || !d.onSets && isImpliedDistinct(r) })
+	if len(hidden) > 0 && !mustOpen {
 		view.Abridged = "δ"
 		if slices.ContainsFunc(preorder(outline), isDivision) {
 			view.Abridged = "÷"
 		}
 	}
-	if d.opened || hidesChange {
-		outline, hidden = opened(plan, hidden), nil
+	if len(hidden) > 0 && d.opened || mustOpen {
+		outline, d.onSets = opened(plan, whole), false
 	}
-	view.Root = d.operator(outline, operators, hidden)
+	view.Root, view.Sets = d.operator(outline, operators), d.onSets
 	view.Algebra, _ = export.Algebra(plan)
 	view.LaTeX, _ = export.LaTeX(plan)
 	return view
 }
 
-// opened returns the outline of a plan with the operators that are usually hidden.
-func opened(plan algebra.Rel, hidden []algebra.Rel) *algebra.Outline {
+// opened returns the outline of a plan that shows all of its operators.
+func opened(plan algebra.Rel, all []algebra.Rel) *algebra.Outline {
 	view := export.View{Marked: make(map[algebra.Rel]bool), Opened: func(algebra.Rel) bool { return true }}
-	for _, r := range hidden {
+	for _, r := range all {
 		view.Marked[r] = true
 	}
 	return view.Outline(plan)
@@ -84,15 +87,22 @@ func opened(plan algebra.Rel, hidden []algebra.Rel) *algebra.Outline {
 
 func isDivision(o *algebra.Outline) bool { return o.Op == "÷" && len(o.Inputs) == 2 }
 
-func (d drawing) operator(o *algebra.Outline, operators numbering, hidden []algebra.Rel) *operatorView {
+func isImpliedDistinct(r algebra.Rel) bool {
+	a, ok := r.(*algebra.Aggregate)
+	return ok && a.Implied && a.IsDistinct()
+}
+
+func (d drawing) operator(o *algebra.Outline, operators numbering) *operatorView {
 	_, isTable := o.Rel.(*algebra.Scan)
-	result := resultOf(o.Rel, hidden)
+	rows := o.Rel
+	if d.onSets {
+		rows = asSet(rows, operators.whole[0])
+	}
 	view := &operatorView{
-		Node: operators.numberOf(o.Rel), Result: operators.numberOf(result),
-		Op: o.Op, Table: isTable, Detail: o.Detail, Estimate: finite(d.estimate(result)), Changed: d.changed[o.Rel],
+		Node: operators.numberOf(o.Rel), Op: o.Op, Table: isTable, Detail: o.Detail, Estimate: finite(d.estimate(rows)), Changed: d.changed[o.Rel],
 	}
 	for _, input := range o.Inputs {
-		view.Inputs = append(view.Inputs, d.operator(input, operators, hidden))
+		view.Inputs = append(view.Inputs, d.operator(input, operators))
 	}
 	if d.annotate != nil {
 		d.annotate(view, o)
@@ -100,14 +110,16 @@ func (d drawing) operator(o *algebra.Outline, operators numbering, hidden []alge
 	return view
 }
 
-// resultOf returns the operator whose rows are shown as those of r: a hidden δ right above it, or else r itself.
-func resultOf(r algebra.Rel, hidden []algebra.Rel) algebra.Rel {
-	for _, h := range hidden {
-		if a, ok := h.(*algebra.Aggregate); ok && a.Implied && a.IsDistinct() && a.Input == r {
-			return resultOf(a, hidden)
-		}
+// asSet returns an operator as the algebra on sets has it. A plan removes duplicates only once, as late as it can.
+func asSet(r, plan algebra.Rel) algebra.Rel {
+	_, isSort := r.(*algebra.Sort)
+	switch props := r.Props(); {
+	case r == plan || isSort || props.Streams || props.HasKey(props.Cols):
+		return r
+	case len(props.Output) == 0:
+		return algebra.NewSort(r, nil, 0, 1)
 	}
-	return r
+	return algebra.NewAggregate(algebra.AggregateSpec{Keys: r.Props().Output}, r)
 }
 
 // numbering numbers the operators of a plan. Links hold such numbers, so they count the whole plan in preorder, whatever is hidden.

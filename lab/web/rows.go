@@ -99,6 +99,9 @@ func (s *server) rows(ctx context.Context, at address) (*tableView, error) {
 	if err != nil {
 		return nil, err
 	}
+	if at.Sets {
+		operator = asSet(operator, plan)
+	}
 	stage := rellab.Logical
 	if at.Orders { // Such a plan has its methods chosen, and no rule may rewrite it.
 		stage = rellab.Physical

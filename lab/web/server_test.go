@@ -187,9 +187,9 @@ func TestBadRequests(t *testing.T) {
 		"empty":                {},
 		"limit of 256 KiB":     {Text: strings.Repeat(" ", mostRequestBytes)},
 		"no operator 99":       {Text: hugo, Node: 99},
-		"no operator -1":       {Text: hugo, Moves: []move{{"push-filter-into-join", -1}}},
-		"This is a projection": {Text: hugo, Moves: []move{{"push-filter-into-join", 0}}},
-		"nonsense":             {Text: hugo, Moves: []move{{"nonsense", 0}}},
+		"no operator -1":       {Text: hugo, Moves: []move{{Rule: "push-filter-into-join", Node: -1}}},
+		"This is a projection": {Text: hugo, Moves: []move{{Rule: "push-filter-into-join", Node: 0}}},
+		"nonsense":             {Text: hugo, Moves: []move{{Rule: "nonsense", Node: 0}}},
 		"no engine":            {Text: hugo, Engine: "steam"},
 		"draws at most":        {Text: "TABLE book" + strings.Repeat(" UNION ALL SELECT * FROM book WHERE id > 1", mostOperators/2)},
 		"row of an outer":      {Text: "bags; author ⨯ (lateral σ author_id = author.id book)", Node: 2},
@@ -249,7 +249,7 @@ func TestEndlessRowsAreCountedInPart(t *testing.T) {
 func TestOfferedRulesApplyAtTheirCost(t *testing.T) {
 	l, offered := newLab(t), 0
 	for _, rule := range ask[[]ruleView](l, "rules", address{Text: hugo, Node: 1}) {
-		at := address{Text: hugo, Moves: []move{{rule.Rule, 1}}}
+		at := address{Text: hugo, Moves: []move{{Rule: rule.Rule, Node: 1}}}
 		if rule.Refusal != "" {
 			if view := ask[derivationView](l, "derivation", at); len(view.Steps) != 1 || !strings.Contains(view.Stopped, rule.Refusal) {
 				t.Errorf("%s is refused with %q, but its move gives %+v", rule.Rule, rule.Refusal, view)

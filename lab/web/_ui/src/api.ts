@@ -6,19 +6,19 @@ export type Engine = "textbook" | "phases";
 export type CostModel = "" | "calibrated" | "cout" | "textbook";
 export type Verdict = "proved" | "refuted" | "not refuted";
 
-export interface Move { rule: string; node: number }
+export interface Move { rule: string; node: number; released?: boolean }
 export interface Address {
   text: string; costModel?: CostModel; bufferPages?: string; joinOrder?: "left-deep"; laws?: string; moves?: Move[]; engine?: Engine;
-  orders?: boolean; step?: number; pinned?: number; node?: number; opened?: boolean;
+  orders?: boolean; step?: number; pinned?: number; node?: number; sets?: boolean; opened?: boolean;
 }
 export interface Fault { message: string; from: number; to: number }
 
 export interface OperatorCost { own: number; total: number; method: string; arithmetic: string }
 export interface Operator {
-  node: number; result: number; op: string; detail: string; table: boolean; estimate: number; changed: boolean;
+  node: number; op: string; detail: string; table: boolean; estimate: number; changed: boolean;
   cost?: OperatorCost; role?: "build" | "probe" | "inner" | "outer"; inputs: Operator[] | null;
 }
-export interface Plan { root: Operator; cost: number; abridged: "" | "÷" | "δ"; algebra: string; latex: string }
+export interface Plan { root: Operator; cost: number; sets: boolean; abridged: "" | "÷" | "δ"; algebra: string; latex: string }
 export interface Plans { written: Plan; optimized: Plan; translated: string }
 
 export interface Step { rule: string; law: string; cost: number }

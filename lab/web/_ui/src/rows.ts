@@ -31,7 +31,7 @@ export async function showRows(plan: Address, operator: Operator, isRoot: boolea
   byId("result").hidden = false;
   rows.replaceChildren(facts(html("p", {}, "Running…")));
   try {
-    const table = await ask("rows", { ...plan, node: operator.result }, signal);
+    const table = await ask("rows", { ...plan, node: operator.node }, signal);
     const count = html("p", { id: "count" }, table.partial && "At least ", counted(table.count, "row"));
     const cut = table.rows.length < table.count && html("small", {}, `The first ${figure(table.rows.length)} are shown`);
     rows.replaceChildren(facts(count, cut), html("div", { class: "scroll", tabindex: 0 }, drawTable(table)));

@@ -36,7 +36,10 @@ export function stateOf(fragment: string): State {
   const link = new URLSearchParams(fragment.replace(/^#/, ""));
   const whole = (text: string | null, otherwise: number) => (/^\d{1,9}$/.test(text ?? "") ? Number(text) : otherwise);
   const oneOf = <Value extends string>(name: string, values: Value[]) => values.find((value) => value === link.get(name)) ?? values[0];
-  const moves = link.getAll("move").map((move) => move.split(".")).map(([rule, node]) => ({ rule, node: whole(node, 0) }));
+  const movesIn = (name: string, released: boolean) =>
+    link.getAll(name).map((move) => move.split(".")).map(([rule, node]) => ({ rule, node: whole(node, 0), released }));
+  // The first release wrote "move", and a few of its rules did more in one step.
+  const moves = [...movesIn("move", true), ...movesIn("rule", false)];
   return {
     text: link.get("q") ?? "",
     other: link.get("b") ?? "",
@@ -72,7 +75,7 @@ export function fragmentOf(state: State): string {
   add("buffer", state.bufferPages, "");
   add("opened", state.opened, false);
   add("step", state.step, firstPlaces.step);
-  for (const { rule, node } of state.moves) link.append("move", `${rule}.${node}`);
+  for (const { rule, node, released } of state.moves) link.append(released ? "move" : "rule", `${rule}.${node}`);
   add("done", state.done, state.moves.length);
   add("order", state.order, firstPlaces.order);
   add("pinned", state.pinned, firstPlaces.pinned);

@@ -50,7 +50,7 @@ function opener({ plan: { abridged }, at: { opened }, update }: PaneOptions) {
 export function pane(options: PaneOptions): HTMLElement {
   const { title, plan, at, pick, onPick, extra } = options;
   const viewer = new Viewer(plan.root, (operator) => {
-    void showRows(at, operator, operator === plan.root);
+    void showRows({ ...at, sets: plan.sets }, operator, operator === plan.root);
     onPick?.(operator);
   });
   const zoom = (label: string, name: string, factor: number) =>

@@ -22,7 +22,7 @@ function goalOf(cost: number, optimizer: Step[], update: Update) {
 
 /** Returns the state after a move. Steps that were undone are dropped, unless the move is the first of them. */
 function after({ moves, done }: State, move: Move): Partial<State> {
-  const isRedone = moves[done]?.rule === move.rule && moves[done].node === move.node;
+  const isRedone = moves[done]?.rule === move.rule && moves[done].node === move.node && !moves[done].released;
   return { moves: isRedone ? moves : [...moves.slice(0, done), move], done: done + 1 };
 }
 
