@@ -1,5 +1,7 @@
+-- A page holds one row, so that the textbook cost model has pages to count.
+
 -- A library.
-CREATE TABLE author (id INTEGER PRIMARY KEY, fname TEXT NOT NULL, lname TEXT NOT NULL, birth DATE);
+CREATE TABLE author (id INTEGER PRIMARY KEY, fname TEXT NOT NULL, lname TEXT NOT NULL, birth DATE) WITH (rows_per_page = 1);
 INSERT INTO author VALUES
   (1, 'Victor', 'Hugo', '1802-02-26'),
   (2, 'Alexandre', 'Dumas', '1802-07-24'),
@@ -9,7 +11,7 @@ INSERT INTO author VALUES
 
 CREATE TABLE book (
   id INTEGER PRIMARY KEY, title TEXT NOT NULL, price DECIMAL(6, 2), publish_year INTEGER, author_id INTEGER REFERENCES author
-);
+) WITH (rows_per_page = 1);
 INSERT INTO book VALUES
   (1, 'Les Misérables', 14.50, 1862, 1),
   (2, 'The Hunchback of Notre-Dame', 9.99, 1831, 1),
@@ -22,21 +24,21 @@ INSERT INTO book VALUES
   (9, 'Ninety-Three', 10.25, 1874, 1);
 
 -- Sales, after the tutorial of Apache Calcite.
-CREATE TABLE depts (deptno INTEGER PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE depts (deptno INTEGER PRIMARY KEY, name TEXT NOT NULL) WITH (rows_per_page = 1);
 INSERT INTO depts VALUES (10, 'Sales'), (20, 'Marketing'), (30, 'Accounts');
 
-CREATE TABLE emps (empno INTEGER, name TEXT, deptno INTEGER, gender TEXT);
+CREATE TABLE emps (empno INTEGER, name TEXT, deptno INTEGER, gender TEXT) WITH (rows_per_page = 1);
 INSERT INTO emps VALUES
   (100, 'Fred', 10, NULL), (110, 'Eric', 20, 'M'), (110, 'John', 40, 'M'), (120, 'Wilma', 20, 'F'), (130, 'Alice', 40, 'F');
 
 CREATE VIEW female_emps AS SELECT * FROM emps WHERE gender = 'F';
 
 -- Orders and their shipments.
-CREATE TABLE products (productId INTEGER PRIMARY KEY, name TEXT NOT NULL, unitPrice DECIMAL(6, 2));
+CREATE TABLE products (productId INTEGER PRIMARY KEY, name TEXT NOT NULL, unitPrice DECIMAL(6, 2)) WITH (rows_per_page = 1);
 INSERT INTO products VALUES (10, 'Beer', 0.25), (20, 'Wine', 6), (30, 'Cheese', 17), (40, 'Bread', 100);
 
 CREATE TABLE productVersions (productId INTEGER, name TEXT, unitPrice DECIMAL(6, 2), startDate TIMESTAMP, endDate TIMESTAMP,
-  PERIOD FOR SYSTEM_TIME (startDate, endDate));
+  PERIOD FOR SYSTEM_TIME (startDate, endDate)) WITH (rows_per_page = 1);
 INSERT INTO productVersions VALUES
   (10, 'Beer', 0.25, '2024-01-01 00:00:00', '2024-03-01 10:59:59.999999'),
   (10, 'Beer', 0.35, '2024-03-01 11:00:00', '2024-12-31 23:59:59'),
@@ -45,7 +47,7 @@ INSERT INTO productVersions VALUES
   (40, 'Bread', 100, '2024-01-01 00:00:00', '2024-12-31 23:59:59');
 
 CREATE TABLE orders (rowtime TIMESTAMP NOT NULL, productId INTEGER REFERENCES products, orderId INTEGER PRIMARY KEY, units INTEGER,
-  WATERMARK FOR rowtime AS rowtime);
+  WATERMARK FOR rowtime AS rowtime) WITH (rows_per_page = 1);
 INSERT INTO orders VALUES
   ('2024-03-01 10:17:00', 30, 5, 4),
   ('2024-03-01 10:17:05', 10, 6, 1),
@@ -56,7 +58,7 @@ INSERT INTO orders VALUES
   ('2024-03-01 11:09:30', 40, 11, 12),
   ('2024-03-01 11:24:11', 10, 12, 4);
 
-CREATE TABLE shipments (rowtime TIMESTAMP NOT NULL, orderId INTEGER REFERENCES orders, WATERMARK FOR rowtime AS rowtime);
+CREATE TABLE shipments (rowtime TIMESTAMP NOT NULL, orderId INTEGER REFERENCES orders, WATERMARK FOR rowtime AS rowtime) WITH (rows_per_page = 1);
 INSERT INTO shipments VALUES
   ('2024-03-01 10:20:00', 6),
   ('2024-03-01 10:55:00', 5),

@@ -11,7 +11,7 @@ import { reference } from "./reference";
 import { pathOf, showSchema, type Hooks } from "./schema";
 import { shelfOffer, shelve } from "./shelf";
 import { stage } from "./stage";
-import { dropToken, firstPlaces, pushLink, replaceLink, stateOf, type State } from "./state";
+import { dropToken, firstPlaces, linkHasQuery, pushLink, replaceLink, stateOf, type State } from "./state";
 import { views } from "./views";
 import { hint, type View } from "./views/view";
 
@@ -103,5 +103,6 @@ showSchema(hooks).then(({ example, columns, hasExercises }) => {
     state.view = "exercises";
     if (!isPhone()) showPanel("tables", true);
   }
-  if (!state.text) replaceLink({ ...state, text: example || (columns?.length ? `SELECT * FROM ${pathOf(columns[0])}` : "") });
+  const first = example || (columns?.length ? `SELECT * FROM ${pathOf(columns[0])}` : "");
+  if (!linkHasQuery()) replaceLink({ ...state, text: first });
 }, (error: Error) => byId("schema").replaceChildren(error.message)).then(followLink);

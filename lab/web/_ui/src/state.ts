@@ -32,6 +32,8 @@ export type Update = (change: Partial<State>) => void;
 /** The places among one query's plans. A new query starts from these. */
 export const firstPlaces = { step: 1, moves: [], done: 0, order: 1, pinned: 0 } satisfies Partial<State>;
 
+export const bufferSizes = ["", "3", "4", "5", "10", "20", "50"];
+
 export function stateOf(fragment: string): State {
   const link = new URLSearchParams(fragment.replace(/^#/, ""));
   const whole = (text: string | null, otherwise: number) => (/^\d{1,9}$/.test(text ?? "") ? Number(text) : otherwise);
@@ -49,7 +51,7 @@ export function stateOf(fragment: string): State {
     view: link.get("view") ?? (link.has("q") ? "derivation" : "plan"),
     engine: oneOf<Engine>("engine", ["textbook", "phases"]),
     costModel: oneOf<CostModel>("costs", ["", "calibrated", "cout", "textbook"]),
-    bufferPages: link.get("buffer") ?? "",
+    bufferPages: oneOf("buffer", bufferSizes),
     opened: link.has("opened"),
     step: whole(link.get("step"), firstPlaces.step),
     moves,
@@ -82,6 +84,8 @@ export function fragmentOf(state: State): string {
   add("subsets", state.subsets, "");
   return `#${link}`;
 }
+
+export const linkHasQuery = () => new URLSearchParams(location.hash.slice(1)).has("q");
 
 /** Takes the token out of the address, and so out of every link. The server has put it in a cookie. */
 export const dropToken = () => history.replaceState(null, "", location.pathname + location.hash);

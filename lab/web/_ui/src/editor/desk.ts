@@ -52,8 +52,8 @@ export class Desk {
     for (const field of fields) {
       remember(this.draftKey(field), null);
       this.ran[field] = this.textOf(field);
+      this.noteChange(field);
     }
-    this.markStale();
     return { ...this.ran };
   }
 

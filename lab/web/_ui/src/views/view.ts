@@ -3,7 +3,7 @@ import { ask, type Address, type CostModel, type Engine, type NamedTable, type S
 import { button, choice, download, figure, html, type Child } from "../dom";
 import { report } from "../messages";
 import { drawTable } from "../rows";
-import type { State, TextField, Update } from "../state";
+import { bufferSizes, type State, type TextField, type Update } from "../state";
 
 export interface View {
   /** The view's name in links. */
@@ -38,7 +38,7 @@ const costModels: Record<CostModel, string> = {
   "calibrated": "Cost: whole time",
 };
 
-const buffers = Object.fromEntries(["", "3", "4", "5", "10", "20", "50"].map((pages) => [pages, pages ? `Buffer: ${pages} pages` : "Buffer: default"]));
+const buffers = Object.fromEntries(bufferSizes.map((pages) => [pages, pages ? `Buffer: ${pages} pages` : "Buffer: default"]));
 
 export const costChoices = ({ costModel, bufferPages }: State, update: Update) => [
   choice("Cost model", costModels, costModel, (costModel) => update({ costModel, order: 1, pinned: 0 })),
