@@ -47,7 +47,12 @@ type describer struct {
 
 func (d *describer) outline(r algebra.Rel) *algebra.Outline {
 	if a, ok := r.(*algebra.Aggregate); ok && a.Implied && a.IsDistinct() && !d.view.Marked[r] {
-		return d.outline(a.Input)
+		input := d.outline(a.Input)
+		if a.Props().Cols.Equal(a.Input.Props().Cols) {
+			return input
+		}
+		// A rewrite has merged a projection into the δ. On sets, that is just the projection.
+		return &algebra.Outline{Rel: r, Op: "π", Detail: commas(d.values(algebra.Exprs(a.Keys))), Inputs: []*algebra.Outline{input}}
 	}
 	o, inputs := &algebra.Outline{Rel: r}, r.Inputs()
 	if division, ok := d.view.division(r); ok {
