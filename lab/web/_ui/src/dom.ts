@@ -33,9 +33,14 @@ export function button(attributes: Attributes, action: ((event: MouseEvent) => v
 }
 
 /** Returns a list to choose from. The options map each value to its label. */
-export function choice<Value extends string>(label: string, options: Record<Value, string>, value: Value, choose: (value: Value) => void) {
+export function choice<Value extends string>(
+  label: string,
+  options: Record<Value, string>,
+  value: Value,
+  choose: (value: Value) => void,
+) {
   const entries = Object.entries<string>(options).map(([value, text]) => html("option", { value }, text));
-  const element = html("select", { "aria-label": label, title: label, "data-key": label }, ...entries);
+  const element = html("select", { "aria-label": label, "title": label, "data-key": label }, ...entries);
   element.value = value;
   element.onchange = () => choose(element.value as Value);
   return element;

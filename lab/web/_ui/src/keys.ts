@@ -1,7 +1,14 @@
 // The keys that work all over the page.
 import { byId } from "./dom";
 
-const stepsByKey: Record<string, number | undefined> = { ArrowLeft: -1, ArrowUp: -1, PageUp: -1, ArrowRight: 1, ArrowDown: 1, PageDown: 1 };
+const stepsByKey: Record<string, number | undefined> = {
+  ArrowLeft: -1,
+  ArrowUp: -1,
+  PageUp: -1,
+  ArrowRight: 1,
+  ArrowDown: 1,
+  PageDown: 1,
+};
 
 const isTyping = (event: KeyboardEvent) => Boolean((event.target as Element).closest(".cm-editor, input, textarea, dialog"));
 
@@ -24,7 +31,9 @@ function shortcut(event: KeyboardEvent, run: () => void) {
   const digit = event.altKey && event.code.match(/^Digit(\d)$/);
   if (!digit && (event.altKey || isTyping(event))) return;
   const keys = digit ? `Alt+${digit[1]}` : event.key;
-  const target = [...document.querySelectorAll("button")].find((each) => !each.hidden && each.getAttribute("aria-keyshortcuts") === keys);
+  const target = [...document.querySelectorAll("button")].find(
+    (each) => !each.hidden && each.getAttribute("aria-keyshortcuts") === keys,
+  );
   if (!target) return;
   event.preventDefault();
   if (digit) target.focus();

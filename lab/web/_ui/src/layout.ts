@@ -27,6 +27,13 @@ export function showPanel(name: PanelName, isOpen: boolean) {
   if (isPhone()) byId(name).scrollIntoView({ block: "nearest" });
 }
 
+/** On a phone the panels stand above the view, and would hide what the user has just asked for. */
+export function makeWayForView() {
+  if (!isPhone()) return;
+  showPanel("tables", false);
+  showPanel("notation", false);
+}
+
 let viewSparesRoom = false;
 
 /** A panel about which the user has said nothing is open if there is room for it. */

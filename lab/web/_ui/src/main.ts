@@ -5,7 +5,7 @@ import { button, byId, isPhone } from "./dom";
 import { Desk } from "./editor/desk";
 import { holesIn } from "./editor/tokens";
 import { listenToKeys } from "./keys";
-import { setUpLayout, showPanel, spareRoom } from "./layout";
+import { makeWayForView, setUpLayout, showPanel, spareRoom } from "./layout";
 import { copy, notify, report } from "./messages";
 import { reference } from "./reference";
 import { pathOf, showSchema, type Hooks } from "./schema";
@@ -76,13 +76,18 @@ async function draw() {
 
 function openExample(text: string) {
   update({ text, view: "plan" });
-  if (isPhone()) showPanel("notation", false);
+  makeWayForView();
+}
+
+function openView(view: string) {
+  run({ view });
+  makeWayForView();
 }
 
 const hooks: Hooks = { insert: (name, kind) => desk.insert(name, kind), run };
 
 const tabs = views.map(({ id, title }, i) =>
-  button({ "role": "tab", "aria-controls": "view", "aria-keyshortcuts": `Alt+${i + 1}`, "title": `Alt ${i + 1}` }, () => run({ view: id }), title));
+  button({ "role": "tab", "aria-controls": "view", "aria-keyshortcuts": `Alt+${i + 1}`, "title": `Alt ${i + 1}` }, () => openView(id), title));
 const exercisesTab = tabs[views.findIndex(({ id }) => id === "exercises")];
 exercisesTab.hidden = true;
 byId("tabs").append(...tabs);

@@ -7,8 +7,10 @@ import { nameOf } from "./plan/boxes";
 export function drawTable({ columns, rows }: Table) {
   const aligned = (i: number) => ({ class: columns[i].numeric ? "number" : undefined });
   const headings = columns.map(({ table, name, type }, i) =>
-    html("th", { ...aligned(i), title: type }, table && html("span", { class: "qualifier" }, `${table}.`), name));
-  const drawRow = (row: (string | null)[]) => html("tr", {}, ...row.map((cell, i) => html("td", aligned(i), cell ?? html("i", {}, "NULL"))));
+    html("th", { ...aligned(i), title: type }, table && html("span", { class: "qualifier" }, `${table}.`), name),
+  );
+  const drawRow = (row: (string | null)[]) =>
+    html("tr", {}, ...row.map((cell, i) => html("td", aligned(i), cell ?? html("i", {}, "NULL"))));
   return html("table", {}, html("thead", {}, html("tr", {}, ...headings)), html("tbody", {}, ...rows.map(drawRow)));
 }
 
@@ -22,11 +24,15 @@ export function hideRows() {
 /** Shows the rows of an operator of a plan. Those of its root are the query's result. */
 export async function showRows(plan: Address, operator: Operator, isRoot: boolean) {
   const signal = nextSignal();
-  const facts = (...count: Child[]) => html("div", { class: "facts" },
-    html("h2", {}, isRoot ? "Result" : nameOf(operator)),
-    !isRoot && html("code", { title: operator.detail }, operator.detail),
-    ...count,
-    html("small", {}, `${figure(operator.estimate)} estimated`));
+  const facts = (...count: Child[]) =>
+    html(
+      "div",
+      { class: "facts" },
+      html("h2", {}, isRoot ? "Result" : nameOf(operator)),
+      !isRoot && html("code", { title: operator.detail }, operator.detail),
+      ...count,
+      html("small", {}, `${figure(operator.estimate)} estimated`),
+    );
   const rows = byId("rows");
   byId("result").hidden = false;
   rows.replaceChildren(facts(html("p", {}, "Running…")));

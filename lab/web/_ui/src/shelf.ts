@@ -9,12 +9,20 @@ export const shelve = (state: State) => remember("shelf", fragmentOf(state));
 export function shelfOffer(state: State, update: Update): HTMLElement | null {
   const { text, laws, moves, done } = stateOf(recall("shelf") ?? "");
   if (!moves.length || state.moves.length) return null;
-  const offer = html("span", { class: "shelf" }, `You took ${counted(moves.length, "step")} by hand on an earlier query. `,
+  const offer = html(
+    "span",
+    { class: "shelf" },
+    `You took ${counted(moves.length, "step")} by hand on an earlier query. `,
     button({}, () => update({ view: "hand", text, laws, moves, done }), "Return to that query"),
     button({}, () => update({ view: "hand", moves, done }), "Take the same steps here"),
-    button({}, () => {
-      remember("shelf", null);
-      offer.remove();
-    }, "Forget them"));
+    button(
+      {},
+      () => {
+        remember("shelf", null);
+        offer.remove();
+      },
+      "Forget them",
+    ),
+  );
   return offer;
 }

@@ -37,9 +37,13 @@ export const bufferSizes = ["", "3", "4", "5", "10", "20", "50"];
 export function stateOf(fragment: string): State {
   const link = new URLSearchParams(fragment.replace(/^#/, ""));
   const whole = (text: string | null, otherwise: number) => (/^\d{1,9}$/.test(text ?? "") ? Number(text) : otherwise);
-  const oneOf = <Value extends string>(name: string, values: Value[]) => values.find((value) => value === link.get(name)) ?? values[0];
+  const oneOf = <Value extends string>(name: string, values: Value[]) =>
+    values.find((value) => value === link.get(name)) ?? values[0];
   const movesIn = (name: string, released: boolean) =>
-    link.getAll(name).map((move) => move.split(".")).map(([rule, node]) => ({ rule, node: whole(node, 0), released }));
+    link
+      .getAll(name)
+      .map((move) => move.split("."))
+      .map(([rule, node]) => ({ rule, node: whole(node, 0), released }));
   // The first release wrote "move", and a few of its rules did more in one step.
   const moves = [...movesIn("move", true), ...movesIn("rule", false)];
   return {

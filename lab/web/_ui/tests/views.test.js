@@ -20,10 +20,10 @@ flow("plan shows what was written, SQL as algebra, and the rows of any operator"
   await tab.see("#count", "5 rows");
 
   const written = () => tab.page.$$eval("[data-key='As written'] .operator", (all) => all.map((operator) => operator.getAttribute("aria-label")));
-  await tab.write("π author_id (σ price * 1.5 > 10 (book))");
+  await tab.write("π author_id (σ publish_year / 10 > 181.5 (book))");
   await tab.see("#bags", "sets");
   await tab.see("#count", "4 rows");
-  assert.deepEqual(await written(), ["Projection author_id", "Selection price * 1.5 > 10", "book"]);
+  assert.deepEqual(await written(), ["Projection author_id", "Selection publish_year / 10 > 181.5", "book"]);
   await tab.write("π author_id, publish_year (book) ÷ π publish_year (σ id = 4 (book))");
   await tab.see("#count", "2 rows");
   assert.equal((await written())[0], "Division");
@@ -34,13 +34,14 @@ flow("plan shows what was written, SQL as algebra, and the rows of any operator"
   await tab.see("#bags", "bags");
 
   const words = Array.from({ length: 60 }, (_, i) => `title <> '<b>word${i}</b>'`);
-  await tab.write(`SELECT id FROM book WHERE ${words.join(" AND ")}`);
+  await tab.write(`SELECT id FROM book WHERE title <> 'bell \x07 & ]]>' AND ${words.join(" AND ")}`);
   await tab.see(".operator text", "…");
   await tab.click(".menu summary");
   const picture = await tab.saved("Save as SVG");
   const lines = await tab.evaluate((text) =>
     [...new DOMParser().parseFromString(text, "image/svg+xml").querySelectorAll("text")].map((line) => line.textContent).join(" "), picture);
   assert.match(lines, /'<b>word0<\/b>'.*'<b>word59<\/b>'/);
+  assert.match(lines, /bell .* & \]\]>/);
   assert.doesNotMatch(lines, /…/);
   assert.equal(await tab.count("#view b, #rows b"), 0);
 });

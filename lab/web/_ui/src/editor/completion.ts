@@ -15,11 +15,14 @@ const sqlKeywords: Completion[] = keywords.map((word) => ({ label: word.toUpperC
 
 /** An operator is found by the word that stands for it, and by its name. */
 const algebraSigns: Completion[] = signs.flatMap(({ sign, word, name, form }) =>
-  [...new Set([word, name.toLowerCase()])].filter((label) => /^\w/.test(label)).map((label) => ({
-    label,
-    detail: sign,
-    apply: (view: EditorView, _: Completion, from: number, to: number) => replaceWithForm(view, from, to, form),
-  })));
+  [...new Set([word, name.toLowerCase()])]
+    .filter((label) => /^\w/.test(label))
+    .map((label) => ({
+      label,
+      detail: sign,
+      apply: (view: EditorView, _: Completion, from: number, to: number) => replaceWithForm(view, from, to, form),
+    })),
+);
 
 /** After a dot come the tables of a schema, or the columns of a table or of its alias. */
 function qualifiedBy(qualifier: string, words: string[]): Completion[] {
@@ -40,9 +43,21 @@ function unqualified(text: string, words: string[], isFirstWord: boolean): Compl
   const isSQL = languageOf(text) === "sql";
   return [
     ...names([...own], "column", 3),
-    ...names(known.columns.filter((column) => !column.schema).map((column) => column.relation), "table", 2),
-    ...names(known.columns.flatMap((column) => column.schema ?? []), "schema", 1),
-    ...names(known.columns.map(nameOf).filter((name) => !own.has(name)), "column", 1),
+    ...names(
+      known.columns.filter((column) => !column.schema).map((column) => column.relation),
+      "table",
+      2,
+    ),
+    ...names(
+      known.columns.flatMap((column) => column.schema ?? []),
+      "schema",
+      1,
+    ),
+    ...names(
+      known.columns.map(nameOf).filter((name) => !own.has(name)),
+      "column",
+      1,
+    ),
     ...(isSQL || isFirstWord ? sqlKeywords : []),
     ...(isSQL ? [] : algebraSigns),
     ...known.functions.map((label) => ({ label, detail: "function", boost: -1 })),

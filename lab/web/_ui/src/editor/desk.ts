@@ -22,7 +22,13 @@ export class Desk {
 
   constructor(run: () => void) {
     const editorIn = (id: string, field: TextField, label: string, prompt: string) => {
-      const editor = newEditor(byId(id), { label, prompt, isForLaws: field === "laws", run, changed: () => this.noteChange(field) });
+      const editor = newEditor(byId(id), {
+        label,
+        prompt,
+        isForLaws: field === "laws",
+        run,
+        changed: () => this.noteChange(field),
+      });
       editor.contentDOM.addEventListener("focus", () => (this.active = field));
       return editor;
     };
@@ -40,9 +46,16 @@ export class Desk {
     this.shown = shown;
     this.active = shown[0] ?? "text";
     for (const field of fields) this.editors[field].dom.parentElement!.hidden = !shown.includes(field);
-    const buttons = signs.filter((sign) => this.active !== "laws" || sign.lawForm).map((sign) =>
-      button({ title: `${sign.name}: ${sign.form}`, "aria-label": sign.name }, () => insertSign(this.editors[this.active], this.language(), sign),
-        sign.sign[0], sign.sign.length > 1 && html("sub", {}, sign.sign.slice(1))));
+    const buttons = signs
+      .filter((sign) => this.active !== "laws" || sign.lawForm)
+      .map((sign) =>
+        button(
+          { "title": `${sign.name}: ${sign.form}`, "aria-label": sign.name },
+          () => insertSign(this.editors[this.active], this.language(), sign),
+          sign.sign[0],
+          sign.sign.length > 1 && html("sub", {}, sign.sign.slice(1)),
+        ),
+      );
     byId("palette").replaceChildren(...roving(buttons));
     this.markStale();
   }
@@ -95,6 +108,9 @@ export class Desk {
 
   /** What the view shows goes dim while it is about another text than the one in sight. */
   private markStale() {
-    document.body.classList.toggle("stale", this.shown.some((field) => this.isEdited(field)));
+    document.body.classList.toggle(
+      "stale",
+      this.shown.some((field) => this.isEdited(field)),
+    );
   }
 }

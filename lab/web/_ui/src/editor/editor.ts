@@ -1,5 +1,11 @@
 // An editor for SQL, algebra or laws: colours, completion and errors in place.
-import { acceptCompletion, autocompletion, completionStatus, moveCompletionSelection, selectedCompletion } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  completionStatus,
+  moveCompletionSelection,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { SQLDialect } from "@codemirror/lang-sql";
 import { bracketMatching, defaultHighlightStyle, syntaxHighlighting } from "@codemirror/language";
@@ -21,9 +27,12 @@ export interface EditorOptions {
 }
 
 const signsAndHoles = EditorView.decorations.compute(["doc"], (state) =>
-  Decoration.set(tokensOf(state.doc.toString())
-    .filter(({ kind }) => kind === "sign" || kind === "hole")
-    .map(({ kind, from, to }) => Decoration.mark({ class: kind }).range(from, to))));
+  Decoration.set(
+    tokensOf(state.doc.toString())
+      .filter(({ kind }) => kind === "sign" || kind === "hole")
+      .map(({ kind, from, to }) => Decoration.mark({ class: kind }).range(from, to)),
+  ),
+);
 
 /** Takes the completion that the arrows have chosen, or else the first. Enter takes only one that was chosen, so it never changes a finished word. */
 function takeCompletion(view: EditorView): boolean {
@@ -61,7 +70,9 @@ export function newEditor(parent: HTMLElement, { label, prompt, isForLaws, run, 
         { key: "Mod-Enter", run: runAndStop },
         { key: "Ctrl-Enter", run: runAndStop },
         { key: "Tab", run: (view) => takeCompletion(view) || selectNextHole(view) },
-        ...defaultKeymap, ...historyKeymap, ...lintKeymap,
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...lintKeymap,
       ]),
       history(),
       bracketMatching(),
@@ -76,5 +87,6 @@ export function newEditor(parent: HTMLElement, { label, prompt, isForLaws, run, 
 /** Replaces an editor's text, and leaves the cursor at its end. */
 export function setText(editor: EditorView, text: string) {
   const insert = editor.state.toText(text);
-  if (!insert.eq(editor.state.doc)) editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert }, selection: { anchor: insert.length } });
+  if (!insert.eq(editor.state.doc))
+    editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert }, selection: { anchor: insert.length } });
 }

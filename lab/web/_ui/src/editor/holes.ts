@@ -20,6 +20,9 @@ export const selectHoleOnClick = EditorView.domEventHandlers({
     const element = (event.target as Element).closest(".hole");
     if (!element) return false;
     const at = view.posAtDOM(element);
-    return select(view, holesIn(view.state.doc.toString()).find((hole) => hole.from <= at && at < hole.to));
+    return select(
+      view,
+      holesIn(view.state.doc.toString()).find((hole) => hole.from <= at && at < hole.to),
+    );
   },
 });

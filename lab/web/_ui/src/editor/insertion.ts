@@ -6,7 +6,10 @@ import { holesIn, tokensOf, type Language, type Token } from "./tokens";
 
 const relationHole = "‹relation›";
 
-interface Range { from: number; to: number }
+interface Range {
+  from: number;
+  to: number;
+}
 
 /** Puts a form in place of some text, apart from its neighbours, and selects its first place to fill. */
 export function replaceWithForm(view: EditorView, from: number, to: number, form: string) {
@@ -26,7 +29,11 @@ export function replaceWithForm(view: EditorView, from: number, to: number, form
 }
 
 /** The selection, and what stands around it. */
-interface Site extends Range { selected: string; before: Token[]; holes: Token[] }
+interface Site extends Range {
+  selected: string;
+  before: Token[];
+  holes: Token[];
+}
 
 function siteOf(view: EditorView): Site {
   const tokens = tokensOf(view.state.doc.toString()).filter((token) => token.kind !== "comment");
@@ -71,7 +78,13 @@ function startOfExpression(view: EditorView, { before, from }: Site): number {
 /** A unary operator goes around the selection, or in the next place for a relation, or around the relation before the cursor. */
 function insertUnary(view: EditorView, form: string) {
   const site = siteOf(view);
-  const around = (from: number) => replaceWithForm(view, from, site.to, form.replace(relationHole, () => view.state.sliceDoc(from, site.to).trim()));
+  const around = (from: number) =>
+    replaceWithForm(
+      view,
+      from,
+      site.to,
+      form.replace(relationHole, () => view.state.sliceDoc(from, site.to).trim()),
+    );
   if (site.selected.trim() && !site.holes.some((hole) => hole.from === site.from)) return around(site.from);
   const hole = nearestHole(site, takesRelation);
   if (hole) return replaceWithForm(view, hole.from, hole.to, form);
@@ -118,6 +131,7 @@ export function insertName(view: EditorView, name: string, kind: "table" | "colu
   const hole = wantsHole ? nearestHole(site, kind === "table" ? takesRelation : takesColumn) : undefined;
   if (hole) return replaceWithForm(view, hole.from, hole.to, name);
   const lists = kind === "table" ? /^from$/ : /^([πγτ]|pi|gamma|tau|select|by)$/;
-  if (last && isName(last) && !site.selected && lists.test(clauseAt(site))) return replaceWithForm(view, last.to, last.to, `, ${name}`);
+  if (last && isName(last) && !site.selected && lists.test(clauseAt(site)))
+    return replaceWithForm(view, last.to, last.to, `, ${name}`);
   replaceWithForm(view, site.from, isHole ? site.from : site.to, name);
 }

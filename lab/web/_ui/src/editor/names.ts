@@ -1,7 +1,8 @@
 // The names that a query can use.
 import type { Schema, SchemaColumn } from "../api";
 
-export const keywords = `select from where group by having order limit offset as on using join left right full inner outer cross natural lateral
+export const keywords =
+  `select from where group by having order limit offset as on using join left right full inner outer cross natural lateral
   union intersect except all any distinct with recursive values table and or not in exists between like is null case when then else end
   cast asc desc over partition filter`.split(/\s+/);
 
@@ -15,10 +16,12 @@ export function completeFrom(schema: Schema) {
 export const isKeyword = (word: string) => keywords.includes(word.toLowerCase());
 
 /** Returns a name as a query must spell it. */
-export const spelled = (name: string) => (/^[\p{L}_][\p{L}\d_]*$/u.test(name) && !isKeyword(name) ? name : `"${name.replaceAll('"', '""')}"`);
+export const spelled = (name: string) =>
+  /^[\p{L}_][\p{L}\d_]*$/u.test(name) && !isKeyword(name) ? name : `"${name.replaceAll('"', '""')}"`;
 
 /** Reports whether a word of a query, which may be quoted, is a name. */
-export const spells = (word: string, name: string | null) => name !== null && (word.toLowerCase() === name.toLowerCase() || word === spelled(name));
+export const spells = (word: string, name: string | null) =>
+  name !== null && (word.toLowerCase() === name.toLowerCase() || word === spelled(name));
 
 export const columnsOf = (table: string) => known.columns.filter((column) => spells(table, column.relation));
 

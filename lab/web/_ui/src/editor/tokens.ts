@@ -11,14 +11,22 @@ const patterns = {
 
 type Kind = keyof typeof patterns;
 
-export interface Token { kind: Kind; text: string; from: number; to: number }
+export interface Token {
+  kind: Kind;
+  text: string;
+  from: number;
+  to: number;
+}
 
 const kinds = Object.keys(patterns) as Kind[];
 const anyToken = new RegExp(kinds.map((kind) => `(${patterns[kind].source})`).join("|"), "gu");
 
 export function tokensOf(text: string): Token[] {
   return [...text.matchAll(anyToken)].map((match) => ({
-    kind: kinds.find((_, i) => match[i + 1] !== undefined)!, text: match[0], from: match.index, to: match.index + match[0].length,
+    kind: kinds.find((_, i) => match[i + 1] !== undefined)!,
+    text: match[0],
+    from: match.index,
+    to: match.index + match[0].length,
   }));
 }
 

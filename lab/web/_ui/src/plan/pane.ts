@@ -23,16 +23,29 @@ export interface PaneOptions {
 export const operatorsOf = (root: Operator): Operator[] => [root, ...(root.inputs ?? []).flatMap(operatorsOf)];
 
 function exportMenu({ root, algebra, latex }: Plan) {
-  const item = (label: string, action: () => void) => button({}, () => {
-    menu.open = false;
-    action();
-  }, label);
-  const menu = html("details", { class: "menu" }, html("summary", {}, "Save"), html("div", {},
-    algebra && item("Copy as algebra", () => copy("The algebra", algebra)),
-    latex && item("Copy as LaTeX", () => copy("The LaTeX", latex)),
-    item("Save as SVG", () => download("plan.svg", "image/svg+xml", svgFile(root))),
-    latex && item("Save as LaTeX", () => download("plan.tex", "text/plain", latex)),
-    algebra && item("Save as algebra", () => download("plan.ra", "text/plain", algebra))));
+  const item = (label: string, action: () => void) =>
+    button(
+      {},
+      () => {
+        menu.open = false;
+        action();
+      },
+      label,
+    );
+  const menu = html(
+    "details",
+    { class: "menu" },
+    html("summary", {}, "Save"),
+    html(
+      "div",
+      {},
+      algebra && item("Copy as algebra", () => copy("The algebra", algebra)),
+      latex && item("Copy as LaTeX", () => copy("The LaTeX", latex)),
+      item("Save as SVG", () => download("plan.svg", "image/svg+xml", svgFile(root))),
+      latex && item("Save as LaTeX", () => download("plan.tex", "text/plain", latex)),
+      algebra && item("Save as algebra", () => download("plan.ra", "text/plain", algebra)),
+    ),
+  );
   menu.onpointerleave = (event) => (menu.open &&= event.pointerType !== "mouse");
   return menu;
 }
@@ -40,10 +53,11 @@ function exportMenu({ root, algebra, latex }: Plan) {
 /** Returns a button that shows or hides what the notation leaves unsaid, if the plan has any of that. */
 function opener({ plan: { abridged }, at: { opened }, update }: PaneOptions) {
   if (!abridged) return null;
-  const [label, title] = abridged === "÷"
-    ? [opened ? "Close ÷" : "Open ÷", "Division is defined by other operators"]
-    : [opened ? "Hide δ" : "Show δ", "Where duplicates are removed, since the algebra works on sets"];
-  return button({ class: "quiet", title, "data-key": "opener" }, () => update({ opened: !opened }), label);
+  const [label, title] =
+    abridged === "÷"
+      ? [opened ? "Close ÷" : "Open ÷", "Division is defined by other operators"]
+      : [opened ? "Hide δ" : "Show δ", "Where duplicates are removed, since the algebra works on sets"];
+  return button({ "class": "quiet", title, "data-key": "opener" }, () => update({ opened: !opened }), label);
 }
 
 /** Returns a pane. It draws its plan on the event "shown", when its size is known. */
@@ -54,11 +68,23 @@ export function pane(options: PaneOptions): HTMLElement {
     onPick?.(operator);
   });
   const zoom = (label: string, name: string, factor: number) =>
-    button({ class: "quiet zoom", title: name, "aria-label": name }, () => viewer.zoom(factor), label);
-  const tools = html("span", { class: "tools" }, extra, opener(options),
-    zoom("−", "Zoom out", 1 / zoomStep), zoom("+", "Zoom in", zoomStep), zoom("Fit", "Show the whole plan", 0), exportMenu(plan));
-  const element = html("figure", { class: "pane", "data-key": title },
-    html("figcaption", {}, html("h2", {}, title), html("span", { class: "cost" }, `cost ${figure(plan.cost)}`), tools), viewer.frame);
+    button({ "class": "quiet zoom", "title": name, "aria-label": name }, () => viewer.zoom(factor), label);
+  const tools = html(
+    "span",
+    { class: "tools" },
+    extra,
+    opener(options),
+    zoom("−", "Zoom out", 1 / zoomStep),
+    zoom("+", "Zoom in", zoomStep),
+    zoom("Fit", "Show the whole plan", 0),
+    exportMenu(plan),
+  );
+  const element = html(
+    "figure",
+    { "class": "pane", "data-key": title },
+    html("figcaption", {}, html("h2", {}, title), html("span", { class: "cost" }, `cost ${figure(plan.cost)}`), tools),
+    viewer.frame,
+  );
   element.addEventListener("shown", () => {
     if (pick !== undefined) viewer.pick(operatorsOf(plan.root).find(({ node }) => node === pick) ?? plan.root);
     viewer.fit();

@@ -1,13 +1,27 @@
-// Where the boxes of a plan stand: as a tree, or on a narrow screen as an indented outline.
+// Where the boxes of a plan stand: as a tree, or where that is too wide as an indented outline.
 import { hierarchy, tree } from "d3-hierarchy";
 import { flowOf, type Box } from "./boxes";
 
-interface Point { x: number; y: number }
+interface Point {
+  x: number;
+  y: number;
+}
 
 /** A box at its top left corner, with the edge from its parent and the start of that edge's label. */
-export interface Placed extends Point { box: Box; parent?: Placed; depth: number; edge?: string; label: Point }
+export interface Placed extends Point {
+  box: Box;
+  parent?: Placed;
+  depth: number;
+  edge?: string;
+  label: Point;
+}
 
-export interface Placement { boxes: Placed[]; left: number; width: number; height: number }
+export interface Placement {
+  boxes: Placed[];
+  left: number;
+  width: number;
+  height: number;
+}
 
 /** The room between two levels, which holds a label, and that between neighbours. */
 const levelGap = 21;
@@ -16,15 +30,23 @@ const margin = 4;
 
 function bounded(boxes: Placed[]): Placement {
   const left = Math.min(...boxes.map(({ x, label }) => Math.min(x, label.x))) - margin;
-  const right = Math.max(...boxes.map(({ x, box, label }) => Math.max(x + box.width, label.x + flowOf(box.operator).width))) + margin;
+  const right =
+    Math.max(...boxes.map(({ x, box, label }) => Math.max(x + box.width, label.x + flowOf(box.operator).width))) + margin;
   return { boxes, left, width: right - left, height: Math.max(...boxes.map(({ y, box }) => y + box.height)) + margin };
 }
 
 export function asTree(root: Box): Placement {
   // A label stands on the outer side of its edge, and may reach further than its box.
   const reach = (box: Box) => Math.max(box.width / 2, flowOf(box.operator).width + margin);
-  const layout = tree<Box>().nodeSize([1, 1]).separation((a, b) =>
-    gap + (a.parent === b.parent && a.parent?.children?.length === 2 ? (a.data.width + b.data.width) / 2 : reach(a.data) + reach(b.data)));
+  const layout = tree<Box>()
+    .nodeSize([1, 1])
+    .separation(
+      (a, b) =>
+        gap +
+        (a.parent === b.parent && a.parent?.children?.length === 2
+          ? (a.data.width + b.data.width) / 2
+          : reach(a.data) + reach(b.data)),
+    );
   const nodes = layout(hierarchy(root)).descendants();
   const tops = [levelGap];
   for (const { depth, data } of nodes) tops[depth + 1] = Math.max(tops[depth + 1] ?? 0, tops[depth] + data.height + levelGap);

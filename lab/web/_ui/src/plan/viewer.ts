@@ -18,12 +18,13 @@ const wrappings: Wrapping[] = [
   { lineLength: 15, mostLines: 6 },
 ];
 
-/** Returns the first placement that fits a frame, or else the first that fits its width, or else the narrowest. */
+/** Returns a placement that fits a frame, a tree if possible. Failing that the plan scrolls, and only down if possible. */
 function placementIn(root: Operator, width: number, height: number): Placement {
   const measured = wrappings.map((wrapping) => measure(root, wrapping));
-  const placements = [...measured.map(asTree), ...(isPhone() ? measured.map(asOutline) : [])];
-  const narrow = placements.filter((placement) => placement.width * scales.least <= width);
-  return narrow.find((placement) => placement.height * scales.least <= height) ?? narrow[0] ?? placements.at(-1)!;
+  const [trees, outlines] = [measured.map(asTree), measured.map(asOutline)];
+  const fitsWidth = (placement: Placement) => placement.width * scales.least <= width;
+  const fits = (placement: Placement) => fitsWidth(placement) && placement.height * scales.least <= height;
+  return trees.find(fits) ?? trees.find(fitsWidth) ?? outlines.find(fits) ?? (isPhone() ? outlines : trees).at(-1)!;
 }
 
 /** The operator whose rows are shown. The page has one, however many plans it shows. */
@@ -36,17 +37,26 @@ export class Viewer {
   /** The size of the frame for which the plan was last fitted. */
   private fittedFor = "";
 
-  constructor(private readonly root: Operator, private readonly onPick: (operator: Operator) => void) {
-    this.frame.addEventListener("wheel", (event) => {
-      if (!event.ctrlKey) return;
-      event.preventDefault();
-      this.zoom(Math.sqrt(event.deltaY < 0 ? zoomStep : 1 / zoomStep));
-    }, { passive: false });
+  constructor(
+    private readonly root: Operator,
+    private readonly onPick: (operator: Operator) => void,
+  ) {
+    this.frame.addEventListener(
+      "wheel",
+      (event) => {
+        if (!event.ctrlKey) return;
+        event.preventDefault();
+        this.zoom(Math.sqrt(event.deltaY < 0 ? zoomStep : 1 / zoomStep));
+      },
+      { passive: false },
+    );
     this.frame.onkeydown = (event) => {
       const factor = { "+": zoomStep, "=": zoomStep, "-": 1 / zoomStep, "0": 0 }[event.key];
       if (factor !== undefined && !event.ctrlKey && !event.metaKey) this.zoom(factor);
     };
-    const observer = new ResizeObserver(() => (this.frame.isConnected ? requestAnimationFrame(() => this.fit()) : observer.disconnect()));
+    const observer = new ResizeObserver(() =>
+      this.frame.isConnected ? requestAnimationFrame(() => this.fit()) : observer.disconnect(),
+    );
     observer.observe(this.frame, { box: "border-box" });
   }
 

@@ -15,12 +15,19 @@ export const derivation: View = {
     const heading = bar(
       lawOf(steps, step, steps.length > 1 ? "The plan before any rule." : "The optimizer finds nothing to change."),
       button({ "data-key": "previous" }, goTo(step - 1), "← Previous"),
-      button({ "data-key": "next", "class": "primary" }, goTo(step + 1), "Next →"));
+      button({ "data-key": "next", "class": "primary" }, goTo(step + 1), "Next →"),
+    );
     const panes = row(
       before && pane({ title: "Before", plan: before, at: { ...at, step: step - 1 }, update }),
-      pane({ title: before ? "After" : "As written", plan: after, at: { ...at, step }, update, pick: 0 }));
+      pane({ title: before ? "After" : "As written", plan: after, at: { ...at, step }, update, pick: 0 }),
+    );
     return [
-      side(engineChoice(state, update), ...costChoices(state, update), stepList(steps, step, (to) => update({ step: to })), saveDerivation(at)),
+      side(
+        engineChoice(state, update),
+        ...costChoices(state, update),
+        stepList(steps, step, (to) => update({ step: to })),
+        saveDerivation(at),
+      ),
       column(heading, panes),
     ];
   },

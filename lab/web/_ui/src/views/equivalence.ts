@@ -27,11 +27,19 @@ export const equivalence: View = {
     if (!other.trim()) return [hint("Write a second query, B, and run. Do A and B give the same rows on every database?")];
     const report = await ask("equivalence", { a: text, b: other }, signal);
     const { tables, database, setup, onlyDuplicates } = report;
-    return [column(
-      verdictOf(report.verdict, ...groundsOf(report)),
-      onlyDuplicates && html("p", { id: "bags" },
-        "Here they have the same rows, and differ only in repeats. SQL works on bags, which keep duplicates unless it says DISTINCT. The algebra works on sets, which have none."),
-      tables && card("Counter-example", ...drawDatabase(database ?? [], setup)),
-      tables && row(...tables.map((table, i) => drawResult(report, table, i))))];
+    return [
+      column(
+        verdictOf(report.verdict, ...groundsOf(report)),
+        onlyDuplicates &&
+          html(
+            "p",
+            { id: "bags" },
+            "Here they have the same rows, and differ only in repeats. ",
+            "SQL works on bags, and keeps duplicates unless it says DISTINCT. The algebra works on sets, which have none.",
+          ),
+        tables && card("Counter-example", ...drawDatabase(database ?? [], setup)),
+        tables && row(...tables.map((table, i) => drawResult(report, table, i))),
+      ),
+    ];
   },
 };

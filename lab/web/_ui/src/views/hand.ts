@@ -10,14 +10,25 @@ import { addressOf, bar, column, costChoices, engineChoice, lawOf, row, saveDeri
 /** Costs that differ by less than this part are the same, but for rounding. */
 const rounding = 1e-6;
 
-function goalOf(cost: number, optimizer: Step[], update: Update) {
+function progressOf(cost: number, done: number, optimizer: Step[]): string {
+  const goal = optimizer.at(-1)!.cost;
+  if (cost > goal * (1 + rounding)) return `Now ${figure(cost)}. The optimizer takes ${counted(optimizer.length - 1, "step")}.`;
+  if (!done) return "The optimizer finds nothing cheaper than the plan as written.";
+  return cost < goal * (1 - rounding) ? `At ${figure(cost)}, you have beaten the optimizer.` : "You have matched the optimizer.";
+}
+
+function goalOf(cost: number, done: number, optimizer: Step[], update: Update) {
   const goal = optimizer.at(-1)!.cost;
   const isReached = cost <= goal * (1 + rounding);
-  let text = `Now ${figure(cost)}. The optimizer takes ${counted(optimizer.length - 1, "step")}.`;
-  if (isReached) text = cost < goal * (1 - rounding) ? `At ${figure(cost)}, you have beaten the optimizer.` : "You have matched the optimizer.";
-  return html("p", { "id": "goal", "role": "status", "data-reached": isReached },
-    html("b", {}, `${isReached ? "Goal reached" : "Goal"}: cost ${figure(goal)}.`), " ", text, " ",
-    !isReached && button({ class: "quiet" }, () => update({ view: "derivation", step: 1 }), "See how"));
+  return html(
+    "p",
+    { "id": "goal", "role": "status", "data-reached": isReached },
+    html("b", {}, `${isReached ? "Goal reached" : "Goal"}: cost ${figure(goal)}.`),
+    " ",
+    progressOf(cost, done, optimizer),
+    " ",
+    !isReached && button({ class: "quiet" }, () => update({ view: "derivation", step: 1 }), "See how"),
+  );
 }
 
 /** Returns the state after a move. Steps that were undone are dropped, unless the move is the first of them. */
@@ -43,16 +54,23 @@ export const byHand: View = {
     const heading = bar(
       lawOf(steps, done, "Click an operator, and then a rule, to make the plan cheaper."),
       button({ "data-key": "undo", "aria-keyshortcuts": "u", "title": "U" }, goTo(done - 1), "Undo"),
-      button({ "data-key": "redo", "aria-keyshortcuts": "r", "title": "R" }, goTo(done + 1), "Redo"));
+      button({ "data-key": "redo", "aria-keyshortcuts": "r", "title": "R" }, goTo(done + 1), "Redo"),
+    );
     const shelf = shelfOffer(state, update);
     return [
-      side(engineChoice(state, update), ...costChoices(state, update), stepList(steps, done, (to) => update({ done: to })), saveDerivation(at)),
+      side(
+        engineChoice(state, update),
+        ...costChoices(state, update),
+        stepList(steps, done, (to) => update({ done: to })),
+        saveDerivation(at),
+      ),
       column(
         shelf && html("p", { class: "note" }, shelf),
         stopped && html("p", { class: "note", id: "stopped" }, `Step ${steps.length} cannot be taken on this query: ${stopped}`),
-        optimizer && goalOf(plan.cost, optimizer, update),
+        optimizer && goalOf(plan.cost, done, optimizer, update),
         heading,
-        row(pane({ title: "Plan", plan, at, update, pick: at.moves.at(-1)?.node ?? 0, onPick: offers.showFor }), offers.element)),
+        row(pane({ title: "Plan", plan, at, update, pick: at.moves.at(-1)?.node ?? 0, onPick: offers.showFor }), offers.element),
+      ),
     ];
   },
 };

@@ -22,14 +22,20 @@ export const bar = (...children: Child[]) => html("div", { class: "bar" }, ...ch
 export const hint = (...children: Child[]) => html("p", { class: "hint" }, ...children);
 
 export const card = (title: string, ...body: Child[]) =>
-  html("figure", { class: "pane card" }, html("figcaption", {}, html("h2", {}, title)), html("div", { class: "scroll" }, ...body));
+  html(
+    "figure",
+    { class: "pane card" },
+    html("figcaption", {}, html("h2", {}, title)),
+    html("div", { class: "scroll" }, ...body),
+  );
 
 /** Returns the part of an address that every view of a query has. */
 export const addressOf = ({ text, costModel, bufferPages, opened }: State): Address => ({ text, costModel, bufferPages, opened });
 
 const engines: Record<Engine, string> = { textbook: "Textbook's rules", phases: "Full optimizer" };
 
-export const engineChoice = ({ engine }: State, update: Update) => choice("Optimizer", engines, engine, (engine) => update({ engine, step: 1 }));
+export const engineChoice = ({ engine }: State, update: Update) =>
+  choice("Optimizer", engines, engine, (engine) => update({ engine, step: 1 }));
 
 const costModels: Record<CostModel, string> = {
   "": "Cost: work on rows",
@@ -45,20 +51,32 @@ export const costChoices = ({ costModel, bufferPages }: State, update: Update) =
   costModel === "textbook" && choice("Buffer", buffers, bufferPages, (bufferPages) => update({ bufferPages })),
 ];
 
-export interface Costed { label: string; cost: number }
+export interface Costed {
+  label: string;
+  cost: number;
+}
 
 /** Returns a list to choose from, with a bar for each cost. The arrow and page keys move along it. */
 export function costList(items: Costed[], current: number, choose: (i: number) => void) {
   const most = Math.max(...items.map((item) => item.cost));
   // The choice moves at once, so that keys which come faster than the answers each take a step.
-  const mark = (chosen: number) => buttons.forEach((each, i) => {
-    each.ariaCurrent = String(i === chosen);
-    each.tabIndex = i === chosen ? 0 : -1;
-  });
-  const buttons = items.map(({ label, cost }, i) => button({ "data-key": "choice" }, () => {
-    mark(i);
-    choose(i);
-  }, html("span", {}, label), html("span", { class: "cost" }, figure(cost)), html("meter", { max: most, value: cost, "aria-hidden": true })));
+  const mark = (chosen: number) =>
+    buttons.forEach((each, i) => {
+      each.ariaCurrent = String(i === chosen);
+      each.tabIndex = i === chosen ? 0 : -1;
+    });
+  const buttons = items.map(({ label, cost }, i) =>
+    button(
+      { "data-key": "choice" },
+      () => {
+        mark(i);
+        choose(i);
+      },
+      html("span", {}, label),
+      html("span", { class: "cost" }, figure(cost)),
+      html("meter", { "max": most, "value": cost, "aria-hidden": true }),
+    ),
+  );
   mark(current);
   return html("ol", { class: "costs" }, ...buttons.map((each) => html("li", {}, each)));
 }
@@ -66,18 +84,35 @@ export function costList(items: Costed[], current: number, choose: (i: number) =
 const stepLabel = (step: Step, i: number) => (i ? `${i}. ${step.rule}` : "As written");
 
 export const stepList = (steps: Step[], current: number, choose: (i: number) => void) =>
-  costList(steps.map((step, i) => ({ label: stepLabel(step, i), cost: step.cost })), current, choose);
+  costList(
+    steps.map((step, i) => ({ label: stepLabel(step, i), cost: step.cost })),
+    current,
+    choose,
+  );
 
 /** Returns the heading of a step, with its law. The first step has none, and has a text in its place. */
 export const lawOf = (steps: Step[], i: number, atFirst: string) =>
-  html("div", { class: "law", role: "status" }, html("h2", {}, stepLabel(steps[i], i)), html("p", {}, i ? steps[i].law : atFirst));
+  html(
+    "div",
+    { class: "law", role: "status" },
+    html("h2", {}, stepLabel(steps[i], i)),
+    html("p", {}, i ? steps[i].law : atFirst),
+  );
 
 export const saveDerivation = (at: Address) =>
-  button({ class: "save" }, () => ask("latex", at).then((text) => download("derivation.tex", "text/plain", text), report), "All steps as LaTeX");
+  button(
+    { class: "save" },
+    () => ask("latex", at).then((text) => download("derivation.tex", "text/plain", text), report),
+    "All steps as LaTeX",
+  );
 
 /** Returns the small database on which two sides differ, as tables and as SQL. */
 export const drawDatabase = (tables: NamedTable[], setup: string[]) => [
-  html("div", { class: "database" }, ...tables.map((table) => html("div", {}, html("h3", {}, table.name, !table.count && " (empty)"), drawTable(table)))),
+  html(
+    "div",
+    { class: "database" },
+    ...tables.map((table) => html("div", {}, html("h3", {}, table.name, !table.count && " (empty)"), drawTable(table))),
+  ),
   html("details", { class: "setup" }, html("summary", {}, "As SQL"), html("pre", {}, setup.join("\n"))),
 ];
 
