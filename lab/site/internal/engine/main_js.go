@@ -38,8 +38,10 @@ func (e *engine) answer(request string, body []byte) (_ []byte, err error) {
 		}
 	}()
 	if request == "open" {
-		e.lab, err = site.OpenArchive(context.Background(), body)
-		return []byte("null"), err
+		if e.lab, err = site.OpenArchive(context.Background(), body); err != nil {
+			return nil, err
+		}
+		return nil, e.lab.DB.Set("memory_limit", "512MiB") // A browser does not tell how much it has.
 	}
 	return e.lab.Answer(context.Background(), request, bytes.NewReader(body))
 }

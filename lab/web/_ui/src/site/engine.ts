@@ -30,7 +30,7 @@ export class SiteEngine {
   private readonly kept = new KeptSources();
   private worker?: EngineWorker;
   private turn: Promise<unknown> = Promise.resolve();
-  /** How long an unwanted request may run on, in milliseconds. It is no less than a new start would take. */
+  /** About how long a new start would take, in milliseconds. A request that another has superseded may run on for that long. */
   private grace = 0;
 
   /** The paths are those of the page's element meta[name=site]. */
@@ -79,12 +79,14 @@ export class SiteEngine {
     const worker = this.worker, content = body instanceof File ? new Blob([await body.arrayBuffer()]) : body;
     signal.throwIfAborted();
     const timers = [setTimeout(() => worker.end(new Error(`this takes longer than the limit of ${mostSeconds}s`)), (mostSeconds + slackSeconds) * 1000)];
-    const abandon = () => timers.push(setTimeout(() => worker.end(signal.reason), this.grace));
+    // A request that is superseded has the browser's own reason. One that the user has stopped ends at once.
+    const abandon = () => timers.push(setTimeout(() => worker.end(signal.reason), signal.reason instanceof DOMException ? this.grace : 0));
     signal.addEventListener("abort", abandon);
-    const [outcome] = await Promise.allSettled([worker.ask(path, content)]);
+    const begun = performance.now(), [outcome] = await Promise.allSettled([worker.ask(path, content)]);
     signal.removeEventListener("abort", abandon);
     timers.forEach(clearTimeout);
     const [endpoint, query] = path.split("?");
+    if (endpoint === "file") this.grace += performance.now() - begun;
     if (["file", "options", "remove"].includes(endpoint) && !worker.hasEnded) {
       const { sources }: Listing = JSON.parse(await worker.ask("schema", "{}")), dropped = new URLSearchParams(query).get("name");
       // A file that fails is listed with its error, unless an earlier one of its name is loaded.

@@ -6,8 +6,8 @@ interface Entry { bytes?: Uint8Array; size: number; number: number; changed: num
 const constants = { O_WRONLY: 1, O_RDWR: 2, O_CREAT: 64, O_EXCL: 128, O_TRUNC: 512, O_APPEND: 1024, O_DIRECTORY: 65536 };
 const workingFolder = "/course";
 
-/** What a query spills is in memory too, so no file may grow without bound. */
-const mostBytes = 1 << 29;
+/** What a query spills is in memory too, so the files together have a bound. */
+const mostBytes = 1 << 30;
 
 function fail(code: string): never {
   throw Object.assign(new Error(code), { code });
@@ -44,6 +44,10 @@ export function memoryFiles(print: (text: string) => void) {
     if (find(parentOf(path)).bytes) fail("ENOTDIR");
     entries.set(resolve(path), newEntry(bytes));
   };
+  const allocate = (size: number) => {
+    const live = new Set([...entries.values(), ...[...opened.values()].map(({ entry }) => entry)]);
+    return [...live].reduce((sum, { bytes }) => sum + (bytes?.length ?? 0), size) > mostBytes ? fail("ENOSPC") : new Uint8Array(size);
+  };
 
   const calls = {
     open(path: string, flags: number) {
@@ -65,8 +69,7 @@ export function memoryFiles(print: (text: string) => void) {
       if (fd <= 2) return writeSync(fd, from);
       const file = descriptor(fd), { entry } = file, start = position ?? (file.appends ? entry.size : file.at), end = start + length;
       const old = entry.bytes ?? fail("EISDIR");
-      if (end > mostBytes) fail("ENOSPC");
-      const bytes = end > old.length ? new Uint8Array(Math.max(end, Math.min(2 * old.length, mostBytes))) : old;
+      const bytes = end > old.length ? allocate(Math.max(end, 2 * old.length)) : old;
       if (bytes !== old) bytes.set(old);
       bytes.set(from.subarray(offset, offset + length), start);
       Object.assign(entry, { bytes, size: Math.max(entry.size, end), changed: Date.now() });

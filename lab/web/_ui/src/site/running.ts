@@ -10,8 +10,9 @@ export class EngineWorker {
   private endedBy?: Error;
 
   constructor(script: string, program: WebAssembly.Module) {
-    const fail = (cause: string) =>
-      this.end(new Error(`The engine gave up, perhaps for lack of memory. The tables are as they were. (${cause})`));
+    const fail = (cause: string) => this.end(new Error(/call stack|recursion/.test(cause)
+      ? "This is nested more deeply than a browser allows. The command rellab lab can run it."
+      : `The engine gave up, perhaps for lack of memory. The tables are as they were. (${cause})`));
     this.worker = new Worker(script);
     this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if ("failure" in data) fail(data.failure);

@@ -28,6 +28,13 @@ after(async () => {
   rmSync(work, { recursive: true });
 });
 
+/** Flows take turns in one tab, since a new one costs a new process. */
+async function openTab(browserName) {
+  const page = await (await shared(browserName, browsers[browserName])).newPage();
+  await page.evaluateOnNewDocument(instrument);
+  return page;
+}
+
 function startLab(kind, args = [], files = {}) {
   const folder = mkdtempSync(join(work, kind));
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
@@ -50,19 +57,19 @@ export function flow(name, { link, size = [1440, 900], args, files, only }, use)
       test(`${name} (${browserName}, ${kind})`, async (t) => {
         const lab = await (args ? startLab(kind, args, files) : shared(kind, () => startLab(kind)));
         if (args) t.after(lab.stop);
-        const page = await (await shared(browserName, browsers[browserName])).newPage(), faults = [];
+        const page = await shared(`tab of ${browserName}`, () => openTab(browserName)), faults = [];
         const tab = new Tab(page, lab, `${name.split(/\W+/, 3).join("-")}-${browserName}-${kind}`);
         page.on("pageerror", (error) => faults.push(error.message));
         page.on("request", (request) => /^(data|blob|about):/.test(request.url()) || request.url().startsWith(lab.address) || faults.push(request.url()));
         try {
-          await page.evaluateOnNewDocument(instrument);
           await tab.resize(...size);
           await tab.open(link);
           await use(tab);
         } finally {
           await tab.screenshot();
-          await tab.evaluate(() => localStorage.clear()).catch(() => {});
-          await page.close();
+          await tab.evaluate(() => [localStorage, sessionStorage].forEach((storage) => storage.clear())).catch(() => {});
+          page.removeAllListeners("pageerror").removeAllListeners("request");
+          await page.goto("about:blank");
         }
         assert.deepEqual(faults, []);
       });
