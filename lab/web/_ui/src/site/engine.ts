@@ -12,14 +12,15 @@ const mostSeconds = 20, slackSeconds = 3;
 
 async function fetched(path: string) {
   const response = await fetch(path).catch(() => undefined);
-  if (!response?.ok) throw new Error(`The lab could not fetch its file ${path}. Check the connection, and reload the page.`);
-  return response.blob();
+  if (!response?.ok) throw new Error(`${path} could not be fetched`);
+  return response;
 }
 
 /** Few hosts compress WebAssembly, so it comes compressed. Some mark such a file, and the browser has then unpacked it already. */
-async function compile(program: Blob) {
-  const [first] = new Uint8Array(await program.slice(0, 1).arrayBuffer()), gzipMark = 0x1f;
-  const stream = first === gzipMark ? program.stream().pipeThrough(new DecompressionStream("gzip")) : program.stream();
+async function compile(program: Response) {
+  const [start, whole] = program.body!.tee(), reader = start.getReader(), gzipMark = 0x1f;
+  const stream = (await reader.read()).value?.[0] === gzipMark ? whole.pipeThrough(new DecompressionStream("gzip")) : whole;
+  void reader.cancel();
   return WebAssembly.compileStreaming(new Response(stream, { headers: { "Content-Type": "application/wasm" } }));
 }
 
@@ -36,8 +37,10 @@ export class SiteEngine {
   /** The paths are those of the page's element meta[name=site]. */
   constructor({ engine, course, worker, offline }: DOMStringMap) {
     // The script is kept in memory, since a new export may take it from the host. A worker made of it also has the page's policy.
-    const script = fetched(worker!).then((text) => URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
-    this.parts = Promise.all([fetched(engine!).then(compile), fetched(course!), script]);
+    const script = fetched(worker!).then(async (file) => URL.createObjectURL(new Blob([await file.text()], { type: "text/javascript" })));
+    this.parts = Promise.all([fetched(engine!).then(compile), fetched(course!).then((file) => file.blob()), script]).catch((cause: Error) => {
+      throw new Error(`The lab could not start. Reload the page, or try a newer browser. (${cause.message})`);
+    });
     this.parts.then(() => {
       this.isLoading = false;
       // Only a secure origin has service workers. Elsewhere the site works, but not offline.

@@ -13,5 +13,9 @@ export const browsers = {
     executablePath: installed(process.env.CHROMIUM, "chromium"),
     args: ["--disable-gpu", "--disable-quic", "--disable-component-update", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
   }),
-  firefox: () => puppeteer.launch({ browser: "firefox", executablePath: installed(process.env.FIREFOX, "firefox-esr", "firefox") }),
+  firefox: () => puppeteer.launch({
+    browser: "firefox",
+    executablePath: installed(process.env.FIREFOX, "firefox-esr", "firefox"),
+    extraPrefsFirefox: { "dom.ipc.processPrelaunch.enabled": false, "ui.caretBlinkTime": 0, "layout.frame_rate": 20 }, // These save time on few cores.
+  }),
 };
