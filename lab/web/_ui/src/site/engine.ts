@@ -44,7 +44,7 @@ export class SiteEngine {
     this.parts.then(() => {
       this.isLoading = false;
       // Only a secure origin has service workers. Elsewhere the site works, but not offline.
-      return navigator.serviceWorker?.register(offline!, { updateViaCache: "none" });
+      return navigator.serviceWorker?.register(offline!, { updateViaCache: "none" }).then((registration) => registration.update());
     }).catch(() => {});
   }
 

@@ -11,11 +11,13 @@ function installed(...names) {
 export const browsers = {
   chromium: () => puppeteer.launch({
     executablePath: installed(process.env.CHROMIUM, "chromium"),
-    args: ["--disable-gpu", "--disable-quic", "--disable-component-update", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+    // Each flow loads the engine anew, so optimizing it would cost more than it saves.
+    args: ["--disable-gpu", "--disable-quic", "--disable-component-update", "--js-flags=--liftoff-only", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
   }),
   firefox: () => puppeteer.launch({
     browser: "firefox",
     executablePath: installed(process.env.FIREFOX, "firefox-esr", "firefox"),
-    extraPrefsFirefox: { "dom.ipc.processPrelaunch.enabled": false, "ui.caretBlinkTime": 0, "layout.frame_rate": 20 }, // These save time on few cores.
+    // These save time on few cores.
+    extraPrefsFirefox: { "javascript.options.wasm_optimizingjit": false, "dom.ipc.processPrelaunch.enabled": false, "ui.caretBlinkTime": 0, "layout.frame_rate": 20 },
   }),
 };

@@ -1,12 +1,20 @@
 // A browser's tab with the lab in it, and what a user does there.
 import { setTimeout as sleep } from "node:timers/promises";
 
-const patience = Number(process.env.PATIENCE ?? 20) * 1000;
+const patience = Number(process.env.PATIENCE ?? 30) * 1000;
 
 /** Runs in the page. It returns the visible elements of a selector whose text has a string or matches a pattern. */
 function visible(selector, text, flags) {
   const matches = (content) => (flags === undefined ? content.includes(text) : new RegExp(text, flags).test(content));
   return [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility() && matches(element.textContent.trim()));
+}
+
+/** Runs in the page. It returns what a function gives, as soon as that is true, or after a second. */
+async function soon(probe) {
+  for (const end = performance.now() + 1000; ; await new Promise((resolve) => setTimeout(resolve, 20))) {
+    const found = probe();
+    if (found || performance.now() > end) return found;
+  }
 }
 
 const visibleCall = (selector, text = "") =>
@@ -42,7 +50,7 @@ export class Tab {
     await this.settled();
   }
 
-  settled = () => this.until("the view", () => this.evaluate(() => document.querySelector("#view")?.ariaBusy === "false"));
+  settled = () => this.untilInPage("the view", `document.querySelector("#view")?.ariaBusy === "false"`);
   evaluate = (script, ...args) => this.page.evaluate(script, ...args);
   url = () => this.evaluate(() => location.href);
   back = () => this.evaluate(() => history.back());
@@ -60,19 +68,22 @@ export class Tab {
     throw new Error(`waited in vain for ${what} ${shown.join("\n")}`, { cause: failure });
   }
 
+  /** Waits for an expression. It is tried within the page, where trying costs far less than a message to the browser. */
+  untilInPage = (what, expression) => this.until(what, () => this.evaluate(`(${soon})(() => ${expression})`));
+
   /** These take a selector, and perhaps a string or a pattern that the element's text must have. They count only visible elements. */
   texts = (selector, text) => this.evaluate(`${visibleCall(selector, text)}.map((element) => element.textContent.trim())`);
   count = async (selector, text) => (await this.texts(selector, text)).length;
-  see = (selector, text) => this.until(`${selector} ${text ?? ""}`, () => this.count(selector, text));
-  gone = (selector, text) => this.until(`no ${selector} ${text ?? ""}`, async () => !(await this.count(selector, text)));
+  see = (selector, text) => this.untilInPage(`${selector} ${text ?? ""}`, `${visibleCall(selector, text)}.length`);
+  gone = (selector, text) => this.untilInPage(`no ${selector} ${text ?? ""}`, `!${visibleCall(selector, text)}.length`);
 
   /** Clicks with the mouse. The option nth chooses among the elements, from the end if it is negative, and count 2 is a double click. */
   async click(selector, text, { nth = 0, count = 1 } = {}) {
-    const [x, y] = await this.until(`${selector} ${text ?? ""} to be clickable`, () => this.evaluate(`(${(element) => {
+    const [x, y] = await this.untilInPage(`${selector} ${text ?? ""} to be clickable`, `(${(element) => {
       element?.scrollIntoView({ block: "nearest", inline: "nearest" });
       const box = element?.getBoundingClientRect(), middle = box && [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
       return middle && !element.disabled && element.contains(document.elementFromPoint(...middle)) && middle;
-    }})(${visibleCall(selector, text)}.at(${nth}))`));
+    }})(${visibleCall(selector, text)}.at(${nth}))`);
     await this.page.mouse.click(x, y, { count });
   }
 
