@@ -30,7 +30,7 @@ export interface State extends Record<TextField, string> {
 export type Update = (change: Partial<State>) => void;
 
 /** The places among one query's plans. A new query starts from these. */
-export const firstPlaces = { step: 1, moves: [], done: 0, order: 1, pinned: 0 } satisfies Partial<State>;
+export const firstPlaces = { step: 1, moves: [], done: 0, order: 1, pinned: 0, opened: false } satisfies Partial<State>;
 
 export const bufferSizes = ["", "3", "4", "5", "10", "20", "50"];
 

@@ -30,6 +30,11 @@ flow("plan shows what was written, SQL as algebra, and the rows of any operator"
   await tab.click(".tools button", "Open ÷");
   await tab.gone(".operator", "Division");
   await tab.see("#count", "2 rows");
+  await tab.write("σ author_id = 1 (π author_id (book))");
+  await tab.see("#count", "1 row");
+  assert.deepEqual(await written(), ["Selection author_id = 1", "Projection author_id", "book"]);
+  await tab.click(".operator", "Projection");
+  await tab.see("#count", "5 rows");
   await tab.write("SELECT author_id FROM book");
   await tab.see("#bags", "bags");
 
