@@ -42,6 +42,10 @@ const (
 	MergeJoin
 	// NestedLoop tests equalities pair by pair, as other conditions are. Only a hint or a user's rule asks for it.
 	NestedLoop
+	// MultiwayJoin runs an inner join, together with the joins below it that are WithinMultiway, as one worst-case optimal join.
+	// Where that cannot be done, both stand for HashJoin.
+	MultiwayJoin
+	WithinMultiway
 )
 
 // JoinKind says what a join makes of the matches.

@@ -248,9 +248,9 @@ func scanOf(table *catalog.Table, scan *algebra.Scan) *algebra.Scan {
 	return &other
 }
 
-// pushingRules move aggregates below joins, and orderingRules make the choices about joins.
+// pushingRules spare a plan the rows of its joins, and orderingRules make the choices about joins.
 var (
-	pushingRules  = []string{"aggregate-through-joins", "aggregate-eagerly"}
+	pushingRules  = []string{"aggregate-through-joins", "aggregate-eagerly", "use-multiway-join"}
 	orderingRules = []string{joinorder.OrderJoins.Name, joinorder.ChooseBuildSide.Name}
 )
 

@@ -21,6 +21,8 @@ type Join struct {
 	Ranged bool
 	// Filtered is set if a runtime filter drops the probe rows without a match at the scans.
 	Filtered bool
+	// passing, if it is more than Pairs, is the number of probe rows that the runtime filters leave.
+	passing float64
 	// MarksBuild is set for a semi, anti or mark join that builds on its left. It
 	// must visit every match, where one that builds on its right stops at the first.
 	MarksBuild bool
@@ -48,8 +50,8 @@ func (w *Weights) join(j *Join) Cost {
 	fixed := w.Start + j.Build.CPU + j.Probe.CPU - j.Probe.Avoidable + j.Build.Rows*w.Cell*j.BuildWidth
 	if j.Hashed && j.Filtered && !j.Merged {
 		fixed += (probed + j.Probe.merged) * w.RuntimeFilter
-		if j.Pairs < probed {
-			probed, selectivity = j.Pairs, j.Pairs/probed
+		if passing := max(j.Pairs, j.passing); passing < probed {
+			probed, selectivity = passing, passing/probed
 		}
 	}
 	perBuildRow, perProbeRow := w.Build, max(1, j.Build.Rows)*w.Pair
@@ -79,6 +81,11 @@ func (m *Model) OfJoin(j *algebra.Join, build algebra.Side) Cost {
 	if j.IsDependent() {
 		return m.ofDependentJoin(j)
 	}
+	if multiway := joinmethod.MultiwayOf(j); multiway != nil && m.Own == nil {
+		return m.ofMultiway(j, multiway)
+	} else if j.Method == algebra.WithinMultiway && m.Own == nil {
+		return m.ofInputs(j)
+	}
 	if j.Method == algebra.MergeJoin {
 		build = algebra.Right
 	}
@@ -92,9 +99,22 @@ func (m *Model) OfJoin(j *algebra.Join, build algebra.Side) Cost {
 			join.Filtered = join.Filtered || isColumn && !j.Kind.Preserves(build.Other()) && joinmethod.ReachesScan(probe, key)
 		}
 	}
+	if below, ok := probe.(*algebra.Join); ok && len(j.On) > 1 && join.Filtered && m.Rows(below) > m.Rows(below.Left)+m.Rows(below.Right) {
+		join.passing = m.passingEachKey(j, probe)
+	}
 	join.Merged, join.Ranged = j.Method == algebra.MergeJoin, joinmethod.IsRanged(j)
 	join.MarksBuild = !j.Kind.OutputsRight() && build == algebra.Left
 	return m.Join(&join)
+}
+
+// passingEachKey returns the number of probe rows that pass a runtime filter on each of a join's keys alone. Where the join
+// closes a cycle, those are far more than match on all keys together.
+func (m *Model) passingEachKey(j *algebra.Join, probe algebra.Rel) float64 {
+	passing := m.Rows(probe)
+	for _, conjunct := range j.On {
+		passing *= min(1, m.Estimator.Rows(algebra.NewJoin(algebra.JoinSpec{On: algebra.Conjuncts{conjunct}}, m.standIn(j.Left), m.standIn(j.Right)))/m.Rows(probe))
+	}
+	return passing
 }
 
 // ofDependentJoin returns the cost of a join that starts and runs its right input anew for each left row.

@@ -138,6 +138,8 @@ func (d *describer) describeJoin(j *algebra.Join) (op, detail string) {
 	}
 	if j.Method == algebra.MergeJoin {
 		detail += " (merge)"
+	} else if j.Method == algebra.MultiwayJoin || j.Method == algebra.WithinMultiway {
+		detail += " (multiway)"
 	} else if j.Build == algebra.Left {
 		detail += " (builds left)"
 	}

@@ -30,7 +30,7 @@ var phases = []*engine.Phase{
 	filterShared, normalize,
 	inferFromDisjunctions, normalize,
 	prune, shareSubplans, group,
-	orderJoins, inlineLarge, pushLimits, search, shareSubexpressions,
+	orderJoins, inlineLarge, pushLimits, search, multiway, shareSubexpressions,
 }
 
 // exploring has the rules that an exhaustive search applies until they find nothing new. Where one is named, it is tried once.
@@ -107,6 +107,8 @@ var (
 	shareSubexpressions   = phase("share subexpressions", engine.Once, law("merge-projections"), columns.ShareSubexpressions, columns.ComputeBeforeJoin)
 	group                 = phase("group", engine.Once, aggregates.DropDeterminedKeys, aggregates.SplitDistinctAggregate)
 	orderJoins            = phase("order joins", engine.WholePlan, joinorder.OrderJoins)
+
+	multiway = phase("multiway joins", engine.TopDown, joins.UseMultiwayJoin)
 
 	pushLimits = phase("push limits", engine.TopDown,
 		law("merge-limit"), law("push-limit-into-project"), law("push-limit-into-union"), law("push-limit-into-join"), law("limit-existence"),

@@ -22,6 +22,6 @@ func ExecutorRules() []string {
 		aggregates.SeparateDistinctAggregates.Name, aggregates.CompareWithExtreme.Name, aggregates.WindowToJoin.Name, aggregates.AggregateThroughJoins.Name, remote.RunAtSource.Name,
 		remote.AggregateAtSourceFirst.Name, remote.JoinAtSourceFirst.Name, remote.DistinctAtSourceFirst.Name,
 		aggregates.ExtremeToTopOne.Name, sorted.UseMergeJoin.Name, sorted.UseSortedAggregate.Name, sorted.SkipSort.Name,
-		subqueries.CompareWithList.Name,
+		subqueries.CompareWithList.Name, joins.UseMultiwayJoin.Name,
 	}
 }

@@ -2,6 +2,8 @@ package vecexec
 
 import (
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/internal/joinmethod"
+	"github.com/rellab-db/rellab/vecexec/internal/multiway"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 )
 
@@ -16,6 +18,12 @@ func (e *executor) join(r *algebra.Join, d pipeline.Demand, out pipeline.Output)
 	d, out = e.runtime.ApplyHere(d, passable, out)
 	if r.IsDependent() {
 		return e.dependentJoin(r, d, out)
+	}
+	// Only binary joins have the rows that a profile counts.
+	if m := joinmethod.MultiwayOf(r); m != nil && !e.profile.countsAllRows() {
+		if hasRun, err := (multiway.Executor{Runtime: e.runtime, Spills: e.spills, Inputs: e}).Run(m, d, out); hasRun || err != nil {
+			return err
+		}
 	}
 	return e.joins.Run(r, d, out)
 }

@@ -33,7 +33,7 @@ func TestOutput(t *testing.T) {
 		`{"reads":["b"],"writes":[]}`:           {"lineage", "--format=json", "WITH a AS (TABLE b) TABLE a"},
 		`{"rule":"","law":"","algebra":"bags;`:  {"steps", "--format=json", "SELECT 1 + 1"},
 		"&lt;b&gt;":                             {"steps", "--format=html", `SELECT 1 + 1 AS "<b>"`},
-		`\textit{1. prune-columns, cost`:           {"steps", "--format=latex", "--rules=prune-columns", "π title book"},
+		`\textit{1. prune-columns, cost`:        {"steps", "--format=latex", "--rules=prune-columns", "π title book"},
 		`{"verdict":"proved","setup":[]`:        {"equiv", "--format=json", "--time=1m", "SELECT DISTINCT title FROM book", "π title book"},
 		"depts.name ← book.title\n":             {"lineage", "-d", "../../internal/sample/sample.sql", "INSERT INTO depts SELECT id, title FROM book"},
 	} {

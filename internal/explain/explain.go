@@ -137,6 +137,10 @@ func (p Plan) method(r algebra.Rel) string {
 	}
 	if join.Method == algebra.MergeJoin {
 		return "merge"
+	} else if multiway := joinmethod.MultiwayOf(join); multiway != nil {
+		return fmt.Sprintf("multiway, of %d inputs", len(multiway.Inputs))
+	} else if join.Method == algebra.WithinMultiway {
+		return "within the multiway join"
 	}
 	method := "nested loop"
 	if join.Method != algebra.NestedLoop && join.On.And(join.Test...).Equates(join.Left.Props().Cols, join.Right.Props().Cols) {

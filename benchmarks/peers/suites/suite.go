@@ -3,7 +3,7 @@ package suites
 import (
 	"context"
 	"database/sql"
-	_ "embed" // for the wide suite
+	_ "embed" // for the project's own suites
 	"errors"
 	"fmt"
 	"os"
@@ -18,9 +18,10 @@ type Suite string
 
 // The suites.
 const (
-	H    Suite = "tpch"
-	DS   Suite = "tpcds"
-	Wide Suite = "wide"
+	H     Suite = "tpch"
+	DS    Suite = "tpcds"
+	Wide  Suite = "wide"
+	Graph Suite = "graph"
 )
 
 var (
@@ -28,9 +29,16 @@ var (
 	wideData string
 	//go:embed wide_queries.sql
 	wideQueries string
+	//go:embed graph_data.sql
+	graphData string
+	//go:embed graph_queries.sql
+	graphQueries string
+
+	// written has the queries of the suites that are this project's own.
+	written = map[Suite]string{Wide: wideQueries, Graph: graphQueries}
 
 	// generators are the scripts that make each suite's tables.
-	generators = map[Suite]string{H: "CALL dbgen(sf = {scale});", DS: "CALL dsdgen(sf = {scale});", Wide: wideData}
+	generators = map[Suite]string{H: "CALL dbgen(sf = {scale});", DS: "CALL dsdgen(sf = {scale});", Wide: wideData, Graph: graphData}
 )
 
 // A Query is one query of a suite.
@@ -51,8 +59,8 @@ func (q Query) Name() string {
 // Queries returns the suite's queries in order. The database must be a DuckDB.
 func (s Suite) Queries(ctx context.Context, db *sql.DB) ([]Query, error) {
 	var queries []Query
-	if s == Wide {
-		for text := range strings.SplitSeq(strings.TrimSuffix(wideQueries, ";\n"), ";\n") {
+	if written[s] != "" {
+		for text := range strings.SplitSeq(strings.TrimSuffix(written[s], ";\n"), ";\n") {
 			queries = append(queries, Query{Number: len(queries) + 1, SQL: text})
 		}
 		return queries, nil
@@ -76,7 +84,7 @@ func (s Suite) Queries(ctx context.Context, db *sql.DB) ([]Query, error) {
 func (s Suite) Generate(ctx context.Context, cache string, scale float64) (folder string, err error) {
 	generator, known := generators[s]
 	if !known {
-		return "", fmt.Errorf("no suite %q: use %s, %s or %s", s, H, DS, Wide)
+		return "", fmt.Errorf("no suite %q: use %s, %s, %s or %s", s, H, DS, Wide, Graph)
 	}
 	folder = filepath.Join(cache, fmt.Sprintf("%s-sf%g", s, scale))
 	if _, err := os.Stat(folder); err == nil {

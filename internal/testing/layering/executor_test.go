@@ -8,7 +8,7 @@ var executorLayers = [][]string{
 	{"frame"},
 	{"pipeline"},
 	{"spill"},
-	{"join", "aggregation", "sorting", "window"},
+	{"join", "multiway", "aggregation", "sorting", "window"},
 	{"custom", "stream"},
 	{"exectest"},
 }

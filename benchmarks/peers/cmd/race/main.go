@@ -1,4 +1,4 @@
-// Command race runs TPC-H, TPC-DS or the wide suite on rellab and DuckDB, compares the rows, and prints both times.
+// Command race runs TPC-H, TPC-DS, the wide suite or the graph suite on rellab and DuckDB, compares the rows, and prints both times.
 // It exits with 1 if a query fails or gives other rows than DuckDB's, and with 2 on any other error.
 package main
 
@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	suite    = flag.String("suite", "tpch", "tpch, tpcds or wide")
+	suite    = flag.String("suite", "tpch", "tpch, tpcds, wide or graph")
 	inPlace  = flag.Bool("parquet", false, "query the Parquet files, without loading them")
 	scale    = flag.Float64("sf", 1, "scale factor")
 	cache    = flag.String("cache", suites.DefaultCache(), "folder for the generated data")
