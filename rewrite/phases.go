@@ -30,7 +30,7 @@ var phases = []*engine.Phase{
 	filterShared, normalize,
 	inferFromDisjunctions, normalize,
 	prune, shareSubplans, group,
-	orderJoins, inlineLarge, pushLimits, search, multiway, shareSubexpressions,
+	orderJoins, inlineLarge, pushLimits, search, shareSubexpressions,
 }
 
 // exploring has the rules that an exhaustive search applies until they find nothing new. Where one is named, it is tried once.
@@ -108,8 +108,6 @@ var (
 	group                 = phase("group", engine.Once, aggregates.DropDeterminedKeys, aggregates.SplitDistinctAggregate)
 	orderJoins            = phase("order joins", engine.WholePlan, joinorder.OrderJoins)
 
-	multiway = phase("multiway joins", engine.TopDown, joins.UseMultiwayJoin)
-
 	pushLimits = phase("push limits", engine.TopDown,
 		law("merge-limit"), law("push-limit-into-project"), law("push-limit-into-union"), law("push-limit-into-join"), law("limit-existence"),
 		law("merge-projections"))
@@ -119,5 +117,5 @@ var (
 		aggregates.SeparateDistinctAggregates, aggregates.CompareWithExtreme, aggregates.WindowToJoin, aggregates.ExtremeToTopOne,
 		aggregates.AggregateThroughJoins, aggregates.AggregateEagerly,
 		remote.AggregateAtSourceFirst, remote.JoinAtSourceFirst, remote.DistinctAtSourceFirst,
-		joinorder.ChooseBuildSide, sorted.UseMergeJoin, sorted.UseSortedAggregate, sorted.SkipSort, remote.RunAtSource)
+		joinorder.ChooseBuildSide, joins.UseMultiwayJoin, sorted.UseMergeJoin, sorted.UseSortedAggregate, sorted.SkipSort, remote.RunAtSource)
 )

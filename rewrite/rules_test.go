@@ -181,17 +181,21 @@ var cases = map[string][]string{
 		"not: SELECT * FROM far x JOIN k ON x.a = id JOIN far y ON x.m = y.m WHERE id = 1 AND y.a = 1",
 	},
 	"distinct-at-source-first": {"SELECT a, a IN (SELECT m FROM far) FROM r", "not: SELECT * FROM r JOIN far USING (a)"},
-	"use-merge-join":           {"SELECT * FROM ordered x JOIN ordered y USING (n) ORDER BY n", "not: SELECT * FROM ordered x LEFT JOIN ordered y USING (n) ORDER BY n"},
-	"use-sorted-aggregate":     {"SELECT n, sum(m) FROM ordered GROUP BY n ORDER BY n", "not: SELECT n, sum(m) FROM ordered GROUP BY ROLLUP (n) ORDER BY n"},
-	"skip-sort":                {"SELECT * FROM ordered WHERE m > 1 ORDER BY n LIMIT 3", "not: SELECT * FROM ordered ORDER BY n DESC LIMIT 3"},
-	"min-max-to-top-1":         {"SELECT min(n) FROM ordered", "not: SELECT max(n) FROM ordered", "not: SELECT min(n) FILTER (WHERE m > 1) FROM ordered"},
-	"choose-build-side":        {"SELECT * FROM k FULL JOIN r ON a = id", "not: SELECT u NOT IN (SELECT a FROM r) FROM k"},
+	"use-multiway-join": {
+		"SELECT x.n FROM hubs x JOIN hubs y ON x.b = y.a JOIN hubs z ON y.b = z.a AND z.b = x.a", "not: SELECT x.n FROM hubs x JOIN hubs y ON x.b = y.a JOIN hubs z ON y.b = z.a AND z.n = y.n",
+	},
+	"use-merge-join":       {"SELECT * FROM ordered x JOIN ordered y USING (n) ORDER BY n", "not: SELECT * FROM ordered x LEFT JOIN ordered y USING (n) ORDER BY n"},
+	"use-sorted-aggregate": {"SELECT n, sum(m) FROM ordered GROUP BY n ORDER BY n", "not: SELECT n, sum(m) FROM ordered GROUP BY ROLLUP (n) ORDER BY n"},
+	"skip-sort":            {"SELECT * FROM ordered WHERE m > 1 ORDER BY n LIMIT 3", "not: SELECT * FROM ordered ORDER BY n DESC LIMIT 3"},
+	"min-max-to-top-1":     {"SELECT min(n) FROM ordered", "not: SELECT max(n) FROM ordered", "not: SELECT min(n) FILTER (WHERE m > 1) FROM ordered"},
+	"choose-build-side":    {"SELECT * FROM k FULL JOIN r ON a = id", "not: SELECT u NOT IN (SELECT a FROM r) FROM k"},
 }
 
 func TestRules(t *testing.T) {
 	db := openTables(t)
 	if _, err := db.Exec(t.Context(), "CREATE TABLE large AS SELECT n FROM generate_series(1, 60000) g(n);"+
-		"CREATE TABLE mid AS SELECT n, nullif(n % 500, 7) AS a, nullif(n % 750, 8) AS b FROM large WHERE n <= 1500"); err != nil {
+		"CREATE TABLE mid AS SELECT n, nullif(n % 500, 7) AS a, nullif(n % 750, 8) AS b FROM large WHERE n <= 1500;"+
+		"CREATE TABLE hubs AS SELECT n, CASE WHEN n % 4 > 0 THEN nullif(n, 9) ELSE 0 END AS a, CASE WHEN n % 4 <> 1 THEN n * 7 % 1500 + 1 ELSE 0 END AS b FROM mid"); err != nil {
 		t.Fatal(err)
 	}
 	register(t, db, "far", "SELECT * FROM many", func(table *catalog.Table) { table.Source = hosted{table.Source, server{t}} })

@@ -29,6 +29,7 @@ var queries = []string{
 	"SELECT <c AB> AS x, <c BC> AS y FROM <A> <join> <B> ON <on AB> <join> <C> ON <<on AC>|<on BC>>",
 	"SELECT <c AB> AS x, <c BC> AS y FROM <A> <join> (<B> <join> <C> ON <on BC>) ON <<on AB>|<on AC>>",
 	"SELECT <c AB> AS x, <c BC> AS y FROM <A>, <B>, <C> WHERE <on AC> AND <on BC> AND <p C>",
+	"SELECT <c AB> AS x, <c BC> AS y FROM <r|s> @A JOIN <r|s> @B ON @A.y = @B.x JOIN <r|s|f> @C ON @B.y = @C.x AND @C.y = @A.x",
 	"SELECT <c A> AS x, <c B> AS y FROM <A>, <B> WHERE <p A> AND <p B> OR <p A> AND <p B>",
 	"SELECT <c A> AS x, <c B> AS y FROM <A>, <B> WHERE @A.x = @B.x AND @A.<x|y> <cmp> <<n>|(SELECT y FROM t WHERE x = 1)>",
 	"SELECT @B.x, @A.y FROM <f|f|r> @A JOIN k @B ON @A.<x|x|y> = @B.x",

@@ -192,7 +192,7 @@ func newGroup(first *expression) *group {
 // canonical returns the operator r, written in the one way by which the memo knows it.
 func canonical(r Rel) Rel {
 	j, ok := r.(*Join)
-	if !ok {
+	if !ok || j.Method == WithinMultiway { // A part of a multiway join is no alternative to the join by itself.
 		return r
 	}
 	spec := j.JoinSpec

@@ -8,15 +8,14 @@ import (
 )
 
 // UseMultiwayJoin runs a tree of joins that has a cycle, such as a triangle's, as one worst-case optimal join.
-// It is tried from the top down, so that the largest tree that gains is taken.
 var UseMultiwayJoin = engine.Rule{
 	Name:     "use-multiway-join",
 	Law:      "R(a, b) ⋈ S(b, c) ⋈ T(c, a) = the rows for each a that R and T have, each b that R and S then have, and each c that S and T then have; chosen by cost",
 	Physical: true,
 	Match: engine.OnWith(func(c *engine.Context, j *Join) Rel {
 		switch {
-		case !isPlain(j) || !Is[*Join](j.Left) && !Is[*Join](j.Right):
-			return engine.Refusal("this is no tree of inner hash joins whose conditions cannot fail")
+		case !isPlain(j) || len(j.On) < 2:
+			return engine.Refusal("this is no inner hash join that closes a cycle, or its condition can fail")
 		case c.Costs.Own != nil || c.Costs.PageIO != nil:
 			return engine.Refusal("only the calibrated model can cost a multiway join")
 		case !grows(c, j):
@@ -25,9 +24,6 @@ var UseMultiwayJoin = engine.Rule{
 		whole := asMultiway(j, MultiwayJoin).(*Join)
 		if joinmethod.MultiwayOf(whole) == nil || joinorder.FollowsHints(j) {
 			return engine.Refusal("the joins have no cycle, or have hints")
-		}
-		if c.Costs.Equate(whole, j); c.Costs.Of(whole).Total() >= c.Costs.Of(j).Total() {
-			return engine.Refusal("binary joins cost less")
 		}
 		return whole
 	}),
