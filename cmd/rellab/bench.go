@@ -57,10 +57,10 @@ func benchCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&f.Out, "out", "bench", "the folder for results.json and report.html")
 	flags.StringArrayVar(&f.estimators, "estimator", []string{"default", "textbook", "true"},
-		"a list of default, textbook, pessimistic, true, sampling[:ROWS], noisy[:DEVIATION], postgres, duckdb, NAME=FILE and NAME=exec:COMMAND")
+		"default, textbook, pessimistic, true, postgres, duckdb, sampling[:ROWS], noisy[:DEVIATION], NAME=FILE or NAME=exec:COMMAND")
 	flags.StringArrayVar(&f.enumerators, "enumerator", []string{"default", "greedy", "left-deep"},
-		"a list of default, dphyp, memo, left-deep, greedy, ikkbz, linearized, random, as-written and NAME=exec:COMMAND")
-	flags.StringArrayVar(&f.costs, "cost", []string{results.UsualCostModel}, "a list of the cost models calibrated, cout, textbook and NAME=exec:COMMAND")
+		"default, dphyp, memo, left-deep, greedy, ikkbz, linearized, random or as-written (or NAME=exec:COMMAND)")
+	flags.StringArrayVar(&f.costs, "cost", []string{results.UsualCostModel}, "the cost models: calibrated, cout or textbook (or NAME=exec:COMMAND)")
 	flags.StringVar(&f.training, "train", "", "queries whose labelled sub-plans each COMMAND finds in the file $RELLAB_TRAINING")
 	flags.StringSliceVar(&f.RunOn, "run-on", nil, "also run each plan on these systems: postgres, duckdb")
 	flags.StringVar(&f.Postgres, "postgres", "", "the URL of a PostgreSQL to use (default: start a private one)")

@@ -14,9 +14,8 @@ type groupTally struct {
 	// word is nil if the values have no words.
 	word func(row int32) int64
 	rows []int32
-	// words is those of the rows, once needed. The one at selected is where sorting would put it.
-	words    []int64
-	selected int
+	// words is the room in which those of the rows are selected.
+	words []int64
 }
 
 func (g *groupTally) Len() int { return len(g.rows) }
@@ -30,25 +29,16 @@ func (g *groupTally) Nth(n int) int32 {
 		slices.SortFunc(g.rows, byValue(g.values))
 		return g.rows[n]
 	}
-	word := g.nthWord(n)
+	g.words = g.words[:0]
+	for _, row := range g.rows {
+		g.words = append(g.words, g.word(row))
+	}
+	selectNth(g.words, n)
+	word := g.words[n]
 	return g.rows[slices.IndexFunc(g.rows, func(row int32) bool { return g.word(row) == word })]
 }
 
 func (g *groupTally) text(row int32) string { return g.values.Text(int(row)) }
-
-func (g *groupTally) nthWord(n int) int64 {
-	switch {
-	case len(g.words) > 0 && n == g.selected+1:
-		return slices.Min(g.words[n:])
-	case len(g.words) == 0:
-		for _, row := range g.rows {
-			g.words = append(g.words, g.word(row))
-		}
-	}
-	selectNth(g.words, n)
-	g.selected = n
-	return g.words[n]
-}
 
 func (g *groupTally) Mode() int32 {
 	if g.word != nil {

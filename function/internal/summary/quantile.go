@@ -12,7 +12,7 @@ func addQuantiles(s section) {
 	s.Generic("median", "(T) → double, or T if that is no number", "The middle value. For numbers it is the mean of the middle two, and otherwise the first of them.", 1, 1,
 		func(args []function.Arg) (*function.Aggregate, error) {
 			if args[0].Type.IsNumeric() {
-				return tallied(function.Strict, ascending.interpolate, vector.Double), nil
+				return ascending.interpolating(function.Strict, vector.Double), nil
 			}
 			return choosing(function.Strict, ascending.discrete)(args)
 		})
@@ -29,7 +29,28 @@ type direction bool
 const ascending, descending direction = false, true
 
 func (d direction) continuous() *function.Aggregate {
-	return tallied(function.Strict|function.MayFail, d.interpolate, vector.Double, vector.Double)
+	return d.interpolating(function.Strict|function.MayFail, vector.Double, vector.Double)
+}
+
+func (d direction) interpolating(traits function.Traits, params ...vector.Type) *function.Aggregate {
+	f := tallied(traits, d.interpolate, params...)
+	f.NewAccumulator = func() function.Accumulator { return &numbers{direction: d} }
+	return f
+}
+
+// between returns the value at a fraction of so many. It asks for the one at a place in their order, and then perhaps for the next.
+func (d direction) between(count int, fraction float64, at func(place int) float64) float64 {
+	if d == descending {
+		fraction = 1 - fraction
+	}
+	place, part := math.Modf(fraction * float64(count-1))
+	value := at(int(place))
+	if part > 0 {
+		if next := at(int(place) + 1); next != value {
+			value += part * (next - value)
+		}
+	}
+	return value
 }
 
 func (d direction) bindDiscrete(args []function.Arg) (*function.Aggregate, error) {
@@ -46,25 +67,9 @@ func (d direction) discrete(t function.Tally, fraction float64) int32 {
 
 func (d direction) interpolate(ts tallies) (*vector.Vector, error) {
 	out, values := vector.New(vector.Double, ts.count), ts.args[0].Floats()
-	nth := func(t function.Tally, n int) float64 {
-		if group, ok := t.(*groupTally); ok { // This saves the search for the value's row.
-			return vector.FloatFromKey(group.nthWord(n))
-		}
-		return values[t.Nth(n)]
-	}
 	empty := slices.Repeat([]bool{true}, ts.count)
 	err := ts.each(func(i int, t function.Tally, fraction float64) {
-		if d == descending {
-			fraction = 1 - fraction
-		}
-		place, between := math.Modf(fraction * float64(t.Len()-1))
-		value := nth(t, int(place))
-		if between > 0 {
-			if next := nth(t, int(place)+1); next != value {
-				value += between * (next - value)
-			}
-		}
-		out.Floats()[i], empty[i] = value, false
+		out.Floats()[i], empty[i] = d.between(t.Len(), fraction, func(place int) float64 { return values[t.Nth(place)] }), false
 	})
 	if slices.Contains(empty, true) {
 		out.AddNulls(empty)

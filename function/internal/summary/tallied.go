@@ -12,6 +12,8 @@ import (
 
 var errFraction = errors.New("a percentile's fraction must be between 0 and 1")
 
+func isFraction(x float64) bool { return 0 <= x && x <= 1 }
+
 // tallies is the groups, or the frames of a window, that an aggregate is wanted for.
 type tallies struct {
 	args  []*vector.Vector
@@ -31,7 +33,7 @@ func (ts tallies) each(use func(i int, t function.Tally, fraction float64)) erro
 		} else if len(ts.args) > 1 {
 			fraction = ts.args[1].Floats()[0]
 		}
-		if isFraction := 0 <= fraction && fraction <= 1; !isFraction {
+		if !isFraction(fraction) {
 			return errFraction
 		}
 		use(i, t, fraction)
@@ -45,7 +47,7 @@ func tallied(traits function.Traits, read func(tallies) (*vector.Vector, error),
 		group := &groupTally{values: args[0], word: wordsOf(args[0])}
 		return read(tallies{args, len(groups), func(yield func(int, function.Tally) bool) {
 			for i, rows := range groups {
-				group.rows, group.words = rows, group.words[:0]
+				group.rows = rows
 				if !yield(i, group) {
 					return
 				}
