@@ -46,9 +46,13 @@ func keep[T Value](x T) T {
 func Aggregate1[S any, A, R Value](name string, add func(*S, A), merge func(state, other *S), result func(*S) (R, error)) *function.Aggregate {
 	return aggregate(name, []vector.Type{TypeOf[A]()}, merge, result, func() adder[S] {
 		var first column[A]
-		return func(args []*vector.Vector) func(*S, int) {
+		return func(states []S, groups []int32, args []*vector.Vector) {
 			a := first.read(args[0])
-			return func(state *S, row int) { add(state, a[row]) }
+			for row, group := range groups {
+				if group != skipped {
+					add(&states[group], a[row])
+				}
+			}
 		}
 	})
 }
@@ -58,15 +62,22 @@ func Aggregate2[S any, A, B, R Value](name string, add func(*S, A, B), merge fun
 	return aggregate(name, []vector.Type{TypeOf[A](), TypeOf[B]()}, merge, result, func() adder[S] {
 		var first column[A]
 		var second column[B]
-		return func(args []*vector.Vector) func(*S, int) {
+		return func(states []S, groups []int32, args []*vector.Vector) {
 			a, b := first.read(args[0]), second.read(args[1])
-			return func(state *S, row int) { add(state, a[row], b[row]) }
+			for row, group := range groups {
+				if group != skipped {
+					add(&states[group], a[row], b[row])
+				}
+			}
 		}
 	})
 }
 
-// adder reads a batch, and returns what adds one of its rows to a state.
-type adder[S any] func(args []*vector.Vector) func(state *S, row int)
+// adder adds each row of a batch to the state of its group, unless that is skipped.
+type adder[S any] func(states []S, groups []int32, args []*vector.Vector)
+
+// skipped is the group of a row that has a NULL.
+const skipped = -1
 
 func aggregate[S any, R Value](name string, params []vector.Type, merge func(_, _ *S), result func(*S) (R, error), newAdder func() adder[S]) *function.Aggregate {
 	f := &function.Aggregate{Signature: function.Signature{Name: name, Params: params, Result: TypeOf[R](), Traits: function.Strict | function.MakesNulls}}
@@ -80,13 +91,15 @@ func aggregate[S any, R Value](name string, params []vector.Type, merge func(_, 
 }
 
 type states[S any, R Value] struct {
-	name      string
-	adder     adder[S]
-	merge     func(state, other *S)
-	result    func(*S) (R, error)
-	all       []S
-	spare     S
-	used      []bool
+	name   string
+	adder  adder[S]
+	merge  func(state, other *S)
+	result func(*S) (R, error)
+	all    []S
+	spare  S
+	used   []bool
+	// groups is room for those of a batch with NULLs.
+	groups    []int32
 	neverNull bool
 	keepsRows bool
 	// kept counts the arguments of one that keeps its rows.
@@ -101,15 +114,26 @@ func (s *states[S, R]) Grow(groups int) {
 
 func (s *states[S, R]) Add(groups []int32, args []*vector.Vector) error {
 	defer function.NamePanic(s.name)
-	add, first, last := s.adder(args), args[0], args[len(args)-1]
 	if s.keepsRows {
 		for _, arg := range args {
 			s.kept += arg.Footprint()
 		}
 	}
-	for row, group := range groups {
-		if !first.IsNull(row) && !last.IsNull(row) {
-			add(&s.all[group], row)
+	for _, arg := range args {
+		if arg.Nulls == nil {
+			continue
+		}
+		s.groups = append(s.groups[:0], groups...)
+		groups = s.groups
+		for row := range groups {
+			if arg.Nulls[row] {
+				groups[row] = skipped
+			}
+		}
+	}
+	s.adder(s.all, groups, args)
+	for _, group := range groups {
+		if group != skipped {
 			s.used[group] = true
 		}
 	}

@@ -125,8 +125,11 @@ var parts = map[string]part{
 	},
 }
 
-// ofMoments fills values with the part of each date, time or timestamp.
-func (p *part) ofMoments(values []int64, kind vector.Kind, moments []int64) {
+// dateMemo has a part of the dates that were met last. A table has far fewer days than rows.
+type dateMemo [4096]struct{ date, value int64 }
+
+// ofMoments fills values with the part of each date, time or timestamp. The memo may be nil.
+func (p *part) ofMoments(values []int64, kind vector.Kind, moments []int64, memo *dateMemo) {
 	for row, x := range moments {
 		date, clock := x, x
 		switch kind {
@@ -138,7 +141,13 @@ func (p *part) ofMoments(values []int64, kind vector.Kind, moments []int64) {
 			date, clock = civil.SplitDay(x)
 		}
 		var value int64
-		if p.ofDate != nil {
+		if memo != nil {
+			known := &memo[uint64(date)%uint64(len(memo))]
+			if known.date != date {
+				known.date, known.value = date, p.ofDate(date)
+			}
+			value = known.value
+		} else if p.ofDate != nil {
 			value = p.ofDate(date)
 		}
 		if p.ofClock != nil {
@@ -171,12 +180,24 @@ func bindPart(field, source function.Arg) (*function.Scalar, error) {
 	case p.micros != 0:
 		result = vector.Double
 	}
-	return library.Kernel(function.Strict|function.Costly, func(out *vector.Vector, args []*vector.Vector, n int) error {
+	f := library.Kernel(function.Strict|function.Costly, nil, result, vector.Text, t)
+	f.NewKernel = func() function.Kernel { return p.kernel(name, t) }
+	return f, nil
+}
+
+// kernel returns the code of one thread for the part of values of a type.
+func (p *part) kernel(name string, t vector.Type) function.Kernel {
+	var memo *dateMemo
+	scratch := new(vector.Vector)
+	return func(out *vector.Vector, args []*vector.Vector, n int) error {
 		function.Start(out, args, n)
+		if memo == nil && p.ofDate != nil && n >= vector.BatchSize/2 {
+			memo = &dateMemo{{value: p.ofDate(0)}}
+		}
 		in, values := args[len(args)-1], out.Ints()
 		switch {
 		case t != vector.Interval:
-			p.ofMoments(values, t.Kind, in.InMicros(new(vector.Vector)).Ints())
+			p.ofMoments(values, t.Kind, in.InMicros(scratch).Ints(), memo)
 		case name == "epoch":
 			for row, d := range in.Intervals() {
 				out.Floats()[row] = seconds(d)
@@ -198,7 +219,7 @@ func bindPart(field, source function.Arg) (*function.Scalar, error) {
 			}
 		}
 		return nil
-	}, result, vector.Text, t), nil
+	}
 }
 
 // unit is a length by which time is counted: some months, or some microseconds. Its boundaries are at origin plus multiples of it.
