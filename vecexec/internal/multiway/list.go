@@ -3,6 +3,8 @@ package multiway
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/rellab-db/rellab/internal/slice"
 )
 
 // list is the values that one input offers for a variable, given the variables before it: some neighbours in a level of its trie.
@@ -10,16 +12,19 @@ import (
 type list struct {
 	input int
 	*level
-	// above is the level of the parents, and nil for the first.
-	above    *level
-	from, to int32
-	domain   int
+	// above and below are the neighbouring levels, where the trie has any.
+	above, below *level
+	from, to     int32
+	domain       int
 
-	// table has, by its code, one more than the position of each node from tabled[0] to tabled[1], and 0 for other codes.
-	table  []int32
-	tabled [2]int32
+	// table has, by its code, each node from tabled[0] to tabled[1]. present has a bit for each of those codes, and stays in cache.
+	table   []int32
+	present []uint64
+	tabled  [2]int32
 	// spent is the work that the list has taken part in since it last changed.
 	spent int
+	// found has the list's node for each value that its step has bound.
+	found []int32
 }
 
 func (l *list) len() int { return int(l.to - l.from) }
@@ -50,13 +55,14 @@ func (l *list) charge(work int) {
 		return
 	}
 	if l.table == nil {
-		l.table = make([]int32, l.domain)
+		l.table, l.present = make([]int32, l.domain), make([]uint64, l.domain/64+1)
 	}
 	for _, code := range l.codes[l.tabled[0]:l.tabled[1]] {
-		l.table[code] = 0
+		l.present[code>>6] = 0
 	}
 	for i, code := range l.codes[l.from:l.to] {
-		l.table[code] = l.from + int32(i) + 1
+		l.table[code] = l.from + int32(i)
+		l.present[code>>6] |= 1 << (code & 63)
 	}
 	l.tabled = [2]int32{l.from, l.to}
 }
@@ -64,12 +70,11 @@ func (l *list) charge(work int) {
 // keep returns those of some nodes of another list whose codes this one has. It writes them to out, which may be their own memory.
 func (l *list) keep(out, nodes []int32, codes []int32) []int32 {
 	kept := 0
-	if table := l.table; l.hasTable() {
+	if present := l.present; l.hasTable() {
 		for _, node := range nodes {
+			code := codes[node]
 			out[kept] = node
-			if table[codes[node]] != 0 {
-				kept++
-			}
+			kept += int(present[code>>6] >> (code & 63) & 1)
 		}
 		return out[:kept]
 	}
@@ -84,11 +89,32 @@ func (l *list) keep(out, nodes []int32, codes []int32) []int32 {
 	return out[:kept]
 }
 
-// find returns the node with a code, which the list must have.
-func (l *list) find(code int32) int32 {
-	if l.hasTable() {
-		return l.table[code] - 1
+// find sets found to its nodes with the codes of some nodes of a list, which may be itself. It must have them all.
+func (l *list) find(nodes []int32, of *list) {
+	l.found = slice.Sized(l.found, len(nodes))
+	switch {
+	case of == l:
+		copy(l.found, nodes)
+	case l.hasTable():
+		for i, node := range nodes {
+			l.found[i] = l.table[of.codes[node]]
+		}
+	default:
+		at := l.from
+		for i, node := range nodes {
+			ahead, _ := slices.BinarySearch(l.codes[at:l.to], of.codes[node])
+			at += int32(ahead)
+			l.found[i] = at
+		}
 	}
-	at, _ := slices.BinarySearch(l.codes[l.from:l.to], code)
-	return l.from + int32(at)
+}
+
+// warm reads the first child of some of the nodes that were found. Those reads overlap, where the search would wait for each in turn.
+func (l *list) warm(from, to int) (ignored int32) {
+	if l.below != nil {
+		for _, node := range l.found[from:to] {
+			ignored += l.below.codes[l.starts[node]]
+		}
+	}
+	return ignored
 }

@@ -12,6 +12,8 @@ type search struct {
 	steps []step
 	// work is what has been done since the context was last asked.
 	work int
+	// warmed keeps the reads of [list.warm] from being compiled away.
+	warmed int32
 }
 
 // step binds one variable.
@@ -33,6 +35,9 @@ func (j *join) newSearch(out *output) *search {
 			} else {
 				l.to = int32(len(l.codes))
 			}
+			if depth+1 < len(levels) {
+				l.below = &levels[depth+1]
+			}
 			next.lists = append(next.lists, l)
 			depths[member.Input]++
 		}
@@ -53,7 +58,7 @@ func (s *search) run(from, to int32) error {
 
 // bind goes through the values that all inputs have for a variable.
 func (s *search) bind(variable int) error {
-	const workPerCheck = 1 << 20
+	const workPerCheck, warmedAtOnce = 1 << 20, 32
 	current := &s.steps[variable]
 	for i := range current.lists {
 		if l := &current.lists[i]; l.above != nil {
@@ -73,12 +78,14 @@ func (s *search) bind(variable int) error {
 	} else if isLast && s.onlyCounts(current.lists) {
 		return s.expand(0, float64(len(current.matches))*s.copies())
 	}
-	for _, node := range current.matches {
+	for i := range current.lists {
+		current.lists[i].find(current.matches, walked)
+	}
+	for match := range current.matches {
 		for i := range current.lists {
-			if l := &current.lists[i]; l == walked {
-				s.nodes[l.input] = node
-			} else {
-				s.nodes[l.input] = l.find(walked.codes[node])
+			l := &current.lists[i]
+			if s.nodes[l.input] = l.found[match]; match%warmedAtOnce == 0 {
+				s.warmed += l.warm(match, min(match+warmedAtOnce, len(l.found)))
 			}
 		}
 		var err error

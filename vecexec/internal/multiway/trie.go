@@ -70,8 +70,14 @@ func newTrie(columns []column) *trie {
 // sort is a counting sort of some rows by their codes. It is stable.
 func (c column) sort(sorted, rows []int32) {
 	next := make([]int32, c.domain+1)
-	for _, row := range rows {
-		next[c.codes[row]+1]++
+	if len(rows) == len(c.codes) { // The codes can be read in their own order.
+		for _, code := range c.codes {
+			next[code+1]++
+		}
+	} else {
+		for _, row := range rows {
+			next[c.codes[row]+1]++
+		}
 	}
 	for code := range c.domain {
 		next[code+1] += next[code]
