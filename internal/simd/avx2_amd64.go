@@ -72,3 +72,9 @@ func extremes64(lows *[16]int64, highs *[16]int64, values *int64, count int)
 
 //go:noescape
 func skipToPair32(text *byte, count int, distance int, first int64, last int64) int
+
+//go:noescape
+func snappySizes(sizes *byte, in *byte, count int)
+
+//go:noescape
+func snappyElements(out *byte, in *byte, sizes *byte, tables *uint32, written int, read int, outEnd int, inEnd int) (nowWritten int, nowRead int)

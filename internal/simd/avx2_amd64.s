@@ -1300,3 +1300,190 @@ done:
 	MOVQ DX, ret+40(FP)
 	VZEROUPPER
 	RET
+
+// func snappySizes(sizes *byte, in *byte, count int)
+// Requires: AVX, AVX2
+TEXT ·snappySizes(SB), NOSPLIT, $0-24
+	MOVQ        sizes+0(FP), AX
+	MOVQ        in+8(FP), CX
+	MOVQ        $0x0303030303030303, DX
+	VMOVQ       DX, X0
+	MOVQ        $0x0303030303030303, DX
+	VPINSRQ     $0x01, DX, X0, X0
+	VINSERTI128 $0x01, X0, Y0, Y0
+	MOVQ        $0x0f0f0f0f0f0f0f0f, DX
+	VMOVQ       DX, X1
+	MOVQ        $0x0f0f0f0f0f0f0f0f, DX
+	VPINSRQ     $0x01, DX, X1, X1
+	VINSERTI128 $0x01, X1, Y1, Y1
+	MOVQ        $0x0706050403020100, DX
+	VMOVQ       DX, X2
+	MOVQ        $0x0f0e0d0c0b0a0908, DX
+	VPINSRQ     $0x01, DX, X2, X2
+	VINSERTI128 $0x01, X2, Y2, Y2
+	MOVQ        $0x0000000005030202, DX
+	VMOVQ       DX, X3
+	MOVQ        $0x0000000000000000, DX
+	VPINSRQ     $0x01, DX, X3, X3
+	VINSERTI128 $0x01, X3, Y3, Y3
+	MOVQ        $0x000000000000003f, DX
+	VMOVQ       DX, X4
+	MOVQ        $0x0000000000000000, DX
+	VPINSRQ     $0x01, DX, X4, X4
+	VINSERTI128 $0x01, X4, Y4, Y4
+	MOVQ        count+16(FP), DX
+
+loop:
+	VMOVDQU   (CX), Y5
+	VMOVDQU   16(CX), Y6
+	VPAND     Y0, Y5, Y7
+	VPSRLW    $0x02, Y5, Y9
+	VPSHUFB   Y7, Y3, Y8
+	VPSHUFB   Y7, Y4, Y7
+	VPAND     Y7, Y9, Y9
+	VPADDB    Y9, Y8, Y8
+	VMOVDQU   Y8, (AX)
+	VPADDB    Y2, Y8, Y7
+	VPSHUFB   Y7, Y5, Y5
+	VPSHUFB   Y7, Y6, Y6
+	VPCMPGTB  Y1, Y7, Y7
+	VPBLENDVB Y7, Y6, Y5, Y5
+	VPAND     Y0, Y5, Y6
+	VPSRLW    $0x02, Y5, Y5
+	VPSHUFB   Y6, Y3, Y7
+	VPSHUFB   Y6, Y4, Y6
+	VPAND     Y6, Y5, Y5
+	VPADDB    Y5, Y7, Y7
+	VPADDB    Y7, Y8, Y8
+	VMOVDQU   Y8, 2048(AX)
+	ADDQ      $0x00000020, AX
+	ADDQ      $0x00000020, CX
+	DECQ      DX
+	JNZ       loop
+	VZEROUPPER
+	RET
+
+// func snappyElements(out *byte, in *byte, sizes *byte, tables *uint32, written int, read int, outEnd int, inEnd int) (nowWritten int, nowRead int)
+// Requires: AVX, CMOV
+TEXT ·snappyElements(SB), NOSPLIT, $0-80
+	MOVQ    out+0(FP), AX
+	MOVQ    in+8(FP), CX
+	MOVQ    sizes+16(FP), DX
+	MOVQ    tables+24(FP), BX
+	MOVQ    written+32(FP), SI
+	MOVQ    read+40(FP), DI
+	MOVQ    outEnd+48(FP), R8
+	MOVQ    inEnd+56(FP), R9
+	ADDQ    $0x02, CX
+	ADDQ    AX, SI
+	ADDQ    AX, R8
+	ADDQ    CX, DI
+	ADDQ    CX, R9
+	SUBQ    DI, DX
+	MOVL    $0x00000010, R14
+	VMOVDQU -16(SI), X0
+
+pair:
+	MOVBLZX (DX)(DI*1), CX
+	MOVBLZX 2048(DX)(DI*1), R10
+	ADDQ    DI, CX
+	ADDQ    DI, R10
+	MOVBLZX -2(DI), R11
+	MOVL    -1(DI), R12
+	ANDL    1024(BX)(R11*4), R12
+	ADDL    2048(BX)(R11*4), R12
+	MOVQ    SI, R13
+	SUBQ    R12, R13
+	CMPQ    R13, AX
+	JLE     done
+	CMPQ    R12, R14
+	CMOVQCS DI, R13
+	CMOVQCC R14, R12
+	SHLL    $0x09, R12
+	ADDL    3072(BX)(R11*4), R12
+	MOVL    (BX)(R11*4), R11
+	MOVQ    CX, DI
+	CMPQ    R11, R14
+	JAE     long
+	ADDQ    R11, SI
+	VMOVDQU -1(R13), X1
+	VPSHUFB (BX)(R12*1), X0, X0
+	VPSHUFB 16(BX)(R12*1), X1, X1
+	VPOR    X1, X0, X0
+	VMOVDQU X0, -16(SI)
+	MOVQ    R10, CX
+	MOVBLZX -2(DI), R10
+	MOVL    -1(DI), R12
+	ANDL    1024(BX)(R10*4), R12
+	ADDL    2048(BX)(R10*4), R12
+	MOVQ    SI, R13
+	SUBQ    R12, R13
+	CMPQ    R13, AX
+	JLE     done
+	CMPQ    R12, R14
+	CMOVQCS DI, R13
+	CMOVQCC R14, R12
+	SHLL    $0x09, R12
+	ADDL    3072(BX)(R10*4), R12
+	MOVL    (BX)(R10*4), R11
+	MOVQ    CX, DI
+	CMPQ    R11, R14
+	JAE     long
+	ADDQ    R11, SI
+	VMOVDQU -1(R13), X1
+	VPSHUFB (BX)(R12*1), X0, X0
+	VPSHUFB 16(BX)(R12*1), X1, X1
+	VPOR    X1, X0, X0
+	VMOVDQU X0, -16(SI)
+
+check:
+	CMPQ DI, R9
+	JAE  done
+	CMPQ SI, R8
+	JB   pair
+
+done:
+	SUBQ AX, SI
+	MOVQ in+8(FP), AX
+	SUBQ AX, DI
+	SUBQ $0x02, DI
+	MOVQ SI, nowWritten+64(FP)
+	MOVQ DI, nowRead+72(FP)
+	RET
+
+long:
+	LEAQ    (SI)(R11*1), CX
+	DECQ    R11
+	ANDQ    $0x0f, R11
+	INCQ    R11
+	ADDQ    R11, SI
+	VMOVDQU -1(R13), X1
+	VPSHUFB (BX)(R12*1), X0, X0
+	VPSHUFB 16(BX)(R12*1), X1, X1
+	VPOR    X1, X0, X0
+	VMOVDQU X0, -16(SI)
+	ORL     $0x000001e0, R12
+	ADDQ    R11, R13
+	ADDQ    R14, SI
+	VMOVDQU -1(R13), X1
+	VPSHUFB (BX)(R12*1), X0, X0
+	VPSHUFB 16(BX)(R12*1), X1, X1
+	VPOR    X1, X0, X0
+	VMOVDQU X0, -16(SI)
+	ADDQ    R14, R13
+	ADDQ    R14, SI
+	VMOVDQU -1(R13), X1
+	VPSHUFB (BX)(R12*1), X0, X0
+	VPSHUFB 16(BX)(R12*1), X1, X1
+	VPOR    X1, X0, X0
+	VMOVDQU X0, -16(SI)
+	ADDQ    R14, R13
+	ADDQ    R14, SI
+	VMOVDQU -1(R13), X1
+	VPSHUFB (BX)(R12*1), X0, X0
+	VPSHUFB 16(BX)(R12*1), X1, X1
+	VPOR    X1, X0, X0
+	VMOVDQU X0, -16(SI)
+	MOVQ    CX, SI
+	VMOVDQU -16(SI), X0
+	JMP     check

@@ -17,3 +17,10 @@ func arithmeticFast(Operation, []int64, []int64, []int64) int { return 0 }
 func extremesFast(_ []int64, low, high int64) (int, int64, int64) { return 0, low, high }
 
 func skipToPair([]byte, string) (int, bool) { return 0, false }
+
+// HasSnappy reports whether [Snappy] has assembly on this processor.
+func HasSnappy() bool { return false }
+
+type snappyIndex struct{}
+
+func (*snappyIndex) decode(_, _ []byte, written, read int) (int, int) { return written, read }

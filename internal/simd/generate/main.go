@@ -43,6 +43,8 @@ func main() {
 	binary("multiplySmall", VPMULDQ)
 	extremes()
 	skipToPair()
+	snappySizes()
+	snappyElements()
 	Generate()
 }
 

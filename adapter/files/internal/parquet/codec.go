@@ -14,6 +14,8 @@ import (
 	brotli "github.com/molecule-man/go-brrr" // The better known Brotli library imports net/http.
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
+
+	"github.com/rellab-db/rellab/internal/simd"
 )
 
 // writtenCodecs are those that a file can be written with, by name.
@@ -68,10 +70,7 @@ func decompress(codec format.CompressionCodec, page, stored []byte) (err error) 
 	var size int
 	switch codec {
 	case format.Snappy:
-		size, err = s2.DecodedLen(stored)
-		if size == len(page) {
-			_, err = s2.Decode(page, stored)
-		}
+		size, err = decompressSnappy(page, stored)
 	case format.Lz4Raw:
 		size, err = lz4.UncompressBlock(stored, page)
 	case format.Lz4:
@@ -96,6 +95,18 @@ func decompress(codec format.CompressionCodec, page, stored []byte) (err error) 
 		return errPageSize
 	}
 	return nil
+}
+
+func decompressSnappy(page, stored []byte) (int, error) {
+	size, err := s2.DecodedLen(stored)
+	switch {
+	case size != len(page):
+	case !simd.HasSnappy():
+		_, err = s2.Decode(page, stored)
+	case !simd.Snappy(page, stored):
+		err = errors.New("a page is not valid Snappy")
+	}
+	return size, err
 }
 
 func decompressZstd(page, stored []byte) (int, error) {
