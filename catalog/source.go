@@ -30,9 +30,6 @@ type Request struct {
 	// Drops, if it is set, is a hint too: it reports that the query drops every row
 	// with these values in the columns at these positions, as a partition has them.
 	Drops func(columns []int, values []vector.Value) bool
-	// Screen, if it is set, is a hint for a source that stores its columns apart. One that
-	// passes the request on, and changes the values or columns that come back, must drop the hints.
-	Screen *Screen
 	// Limit, if it is positive, is a hint that no more rows than this are wanted. With Spread,
 	// those are for statistics: they should come from all over the table, and be the same each time.
 	Limit  int64
@@ -42,14 +39,6 @@ type Request struct {
 	Transient bool
 	// Streaming asks for the rows as they arrive. The parts are then read one after another.
 	Streaming bool
-}
-
-// Screen tells from some of a request's columns that the others need not be read.
-type Screen struct {
-	// Tested is set for those of the request's columns.
-	Tested []bool
-	// Drops reports that the query drops all rows of a chunk, whose other columns may be nil. It is safe for concurrent use.
-	Drops func(*vector.Chunk) bool
 }
 
 // Range bounds the column at a position of the table, ends included. A NULL end

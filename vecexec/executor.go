@@ -153,6 +153,9 @@ func (e *executor) Run(r algebra.Rel, d pipeline.Demand, out pipeline.Output) er
 	case *algebra.Join:
 		return e.join(r, d, out)
 	case *algebra.Aggregate:
+		if done, err := e.aggregateSummaries(r, d, out); done || err != nil {
+			return err
+		}
 		return aggregation.Executor{Runtime: e.runtime, Spills: e.spills, Inputs: e, Resident: e.resident}.Run(r, e.limits[r], d, out)
 	case *algebra.Sort:
 		return e.sort(r, d, out)

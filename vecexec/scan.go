@@ -22,25 +22,37 @@ func (e *executor) resident(s *algebra.Scan) *pipeline.Relation {
 	return &pipeline.Relation{Chunk: chunk, Schema: s.Columns}
 }
 
-func (e *executor) scanTable(s *algebra.Scan, d pipeline.Demand, out pipeline.Output) (err error) {
+func (e *executor) scanTable(s *algebra.Scan, d pipeline.Demand, out pipeline.Output) error {
 	if table := e.resident(s); table != nil {
 		return e.runtime.Scan(s.Columns, []*vector.Chunk{table.Chunk}, d, out)
 	}
-	limit, whole := e.limits[s], s
-	s = s.Keep(d.Cols.Union(d.Where.Cols()))
-	request := catalog.Request{Columns: s.Positions, Ranges: ranges(s, d), Drops: drops(s, d), Screen: e.screen(s, d), Limit: limit, Transient: true}
+	bound, err := e.topNBound(s, d)
+	if err != nil {
+		return err
+	}
+	d.Where = d.Where.And(bound...)
+	return e.scanSource(s, d, out)
+}
+
+// scanSource scans a table that is not in memory.
+func (e *executor) scanSource(whole *algebra.Scan, d pipeline.Demand, out pipeline.Output) (err error) {
+	ctx, s := e.runtime.Team().Context, whole.Keep(d.Cols.Union(d.Where.Cols()))
+	request := catalog.Request{Columns: s.Positions, Ranges: ranges(s, d), Drops: drops(s, d), Limit: e.limits[whole], Transient: true}
 	e.offerPredicates(&request, whole, d)
-	reader, err := s.Table.Source.Open(e.runtime.Team().Context, request)
+	reader, err := s.Table.Source.Open(ctx, request)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, reader.Close()) }()
-	read := func(part int, emit func(*vector.Chunk) error) error {
-		return reader.Read(e.runtime.Team().Context, part, func(chunk *vector.Chunk) error {
+	read := func(part int, emit func(catalog.LazyChunk) error) error {
+		if columns, ok := reader.(catalog.ColumnReader); ok {
+			return columns.ReadLazily(ctx, part, emit)
+		}
+		return reader.Read(ctx, part, func(chunk *vector.Chunk) error {
 			if err := pipeline.CheckSource(s.Table, s.Positions, chunk); err != nil {
 				return err
 			}
-			return emit(chunk)
+			return emit(catalog.Loaded(chunk))
 		})
 	}
 	return e.runtime.ScanParts(s.Columns, reader.Parts(), read, d, out)

@@ -60,38 +60,3 @@ func drops(s *algebra.Scan, d pipeline.Demand) func([]int, []vector.Value) bool 
 		return len(decided) > 0 && err == nil && len(passed) == 0 // An error is for the scan to report, if there are rows.
 	}
 }
-
-// screen returns the Screen of a [catalog.Request], with which a source reads the filtered columns first. It is nil if
-// the filters read all columns, or none.
-func (e *executor) screen(s *algebra.Scan, d pipeline.Demand) *catalog.Screen {
-	read := pipeline.TestedColumns(d.Where, d.Filters)
-	tested := make([]bool, len(s.Columns))
-	for i, c := range s.Columns {
-		tested[i] = read.Has(c.ID)
-	}
-	if !slices.Contains(tested, true) || !slices.Contains(tested, false) || slices.ContainsFunc(d.Where, algebra.IsVolatile) {
-		return nil
-	}
-	return &catalog.Screen{Tested: tested, Drops: func(chunk *vector.Chunk) bool {
-		block := e.runtime.NewBatch()
-		for i, c := range s.Columns {
-			if tested[i] && chunk.Columns[i].Type != c.Type() {
-				return false
-			}
-			if tested[i] {
-				block.Add(c, chunk.Columns[i])
-			}
-		}
-		filter := block.CompileFilter(d.Where)
-		for _, f := range d.Filters {
-			f.AddTo(filter, block, nil)
-		}
-		for from := 0; from < chunk.Len; from += vector.BatchSize {
-			block.Range(from, min(chunk.Len, from+vector.BatchSize))
-			if rows, err := filter.Select(); err != nil || len(rows) > 0 { // An error is for the scan to report.
-				return false
-			}
-		}
-		return true
-	}}
-}

@@ -86,12 +86,13 @@ func prefixOf(call *algebra.Call) (prefix string, exact bool) {
 // topN is what a sort with a limit needs of the scan below it, once some filters have been applied.
 type topN struct {
 	catalog.TopN
+	sort  *algebra.Sort
 	where algebra.Conjuncts
 }
 
 // topNBelow returns the scan whose rows a sort with a limit picks from, if there is one and the sort's keys are columns of it.
 func topNBelow(s *algebra.Sort) (*algebra.Scan, topN) {
-	top := topN{TopN: catalog.TopN{Rows: sorting.LimitEnd(s)}}
+	top := topN{TopN: catalog.TopN{Rows: sorting.LimitEnd(s)}, sort: s}
 	below := s.Input
 	for algebra.Is[*algebra.Project](below) || algebra.Is[*algebra.Filter](below) {
 		if filter, ok := below.(*algebra.Filter); ok {

@@ -41,7 +41,7 @@ func openDeferred(ctx context.Context, format Format, files []datafile.File) ([]
 	}
 	tables := make([]*catalog.Table, len(files))
 	for i, file := range files {
-		source := &deferred{open: func(ctx context.Context) (catalog.Source, error) {
+		source := &deferred{columnar: catalog.IsColumnar(model.Source), open: func(ctx context.Context) (catalog.Source, error) {
 			table, err := open(ctx, file.Path)
 			if err != nil {
 				return nil, err
@@ -67,10 +67,14 @@ func isUntyped(t vector.Type) bool {
 
 // A deferred source is opened by its first scan.
 type deferred struct {
-	open   func(context.Context) (catalog.Source, error)
-	mutex  sync.Mutex
-	source catalog.Source
+	open     func(context.Context) (catalog.Source, error)
+	mutex    sync.Mutex
+	source   catalog.Source
+	columnar bool
 }
+
+// IsColumnar reports whether the largest file is.
+func (d *deferred) IsColumnar() bool { return d.columnar }
 
 // Open starts a scan.
 func (d *deferred) Open(ctx context.Context, request catalog.Request) (_ catalog.Reader, err error) {

@@ -103,25 +103,37 @@ func (p partition) Open(ctx context.Context, request catalog.Request) (catalog.R
 	}
 	own.Columns = slices.DeleteFunc(slices.Clone(request.Columns), func(column int) bool { return column >= p.width })
 	reader, err := p.file.Open(ctx, own)
-	return partitionReader{reader, p, request.Columns}, err
+	return partitionReader{reader, p, request.Columns, own.Columns}, err
 }
+
+// IsColumnar reports whether the file is.
+func (p partition) IsColumnar() bool { return catalog.IsColumnar(p.file) }
 
 type partitionReader struct {
 	catalog.Reader
 	partition
-	columns []int
+	// columns are those of the request, and stored are those among them that the file has.
+	columns, stored []int
 }
 
 func (r partitionReader) Read(ctx context.Context, part int, emit func(*vector.Chunk) error) error {
-	return r.Reader.Read(ctx, part, func(stored *vector.Chunk) error {
-		chunk, rest := &vector.Chunk{Len: stored.Len}, stored.Columns
-		for _, column := range r.columns {
-			if column < r.width {
-				chunk.Columns, rest = append(chunk.Columns, rest[0]), rest[1:]
-			} else {
-				chunk.Columns = append(chunk.Columns, vector.Repeat(r.values[column-r.width], stored.Len))
+	return r.ReadLazily(ctx, part, catalog.LoadingAll(len(r.columns), emit))
+}
+
+func (r partitionReader) ReadLazily(ctx context.Context, part int, emit func(catalog.LazyChunk) error) error {
+	return catalog.ReadLazily(ctx, r.Reader, part, func(stored catalog.LazyChunk) error {
+		return emit(catalog.LazyChunk{Len: stored.Len, Load: func(i int) (*vector.Vector, error) {
+			if column := r.columns[i]; column >= r.width {
+				return vector.Repeat(r.values[column-r.width], stored.Len), nil
 			}
-		}
-		return emit(chunk)
+			return stored.Load(slices.Index(r.stored, r.columns[i]))
+		}})
 	})
+}
+
+func (r partitionReader) Summarize(part, i int) (catalog.Summary, bool) {
+	if r.columns[i] >= r.width {
+		return catalog.Summary{}, false
+	}
+	return catalog.Summarize(r.Reader, part, slices.Index(r.stored, r.columns[i]))
 }

@@ -29,6 +29,9 @@ type countedSource struct {
 // RowCount returns the number of rows.
 func (s countedSource) RowCount() int64 { return s.rows }
 
+// IsColumnar reports whether the source is.
+func (s countedSource) IsColumnar() bool { return catalog.IsColumnar(s.Source) }
+
 // unite makes one table of the tables of files, matching their columns by name.
 func unite(name string, paths []string, tables []*catalog.Table) (*catalog.Table, error) {
 	whole := &catalog.Table{Name: name, Columns: widest(tables), Source: tables[0].Source}
@@ -98,7 +101,7 @@ func (u union) Open(ctx context.Context, request catalog.Request) (catalog.Reade
 	}
 	for at := 0; at < len(u); at += step {
 		m := u[at]
-		own := catalog.Request{Ranges: slices.Clone(request.Ranges), Screen: request.Screen, Transient: request.Transient}
+		own := catalog.Request{Ranges: slices.Clone(request.Ranges), Transient: request.Transient}
 		for _, column := range request.Columns {
 			own.Columns = append(own.Columns, m.positions[column])
 		}
@@ -126,6 +129,11 @@ func (u union) Open(ctx context.Context, request catalog.Request) (catalog.Reade
 	return all, nil
 }
 
+// IsColumnar reports whether all the files are.
+func (u union) IsColumnar() bool {
+	return !slices.ContainsFunc(u, func(m member) bool { return !catalog.IsColumnar(m.source) })
+}
+
 type unionReader struct {
 	readers []catalog.Reader
 	parts   []filePart
@@ -140,6 +148,14 @@ func (r unionReader) Parts() int { return len(r.parts) }
 
 func (r unionReader) Read(ctx context.Context, part int, emit func(*vector.Chunk) error) error {
 	return r.parts[part].reader.Read(ctx, r.parts[part].part, emit)
+}
+
+func (r unionReader) ReadLazily(ctx context.Context, part int, emit func(catalog.LazyChunk) error) error {
+	return catalog.ReadLazily(ctx, r.parts[part].reader, r.parts[part].part, emit)
+}
+
+func (r unionReader) Summarize(part, column int) (catalog.Summary, bool) {
+	return catalog.Summarize(r.parts[part].reader, r.parts[part].part, column)
 }
 
 func (r unionReader) Close() (err error) {

@@ -163,7 +163,7 @@ type widened struct {
 
 // Open starts a scan. The file could not compare its values with the request's ranges.
 func (w widened) Open(ctx context.Context, request catalog.Request) (catalog.Reader, error) {
-	request.Ranges, request.Predicates, request.Top, request.Screen = nil, nil, nil, nil
+	request.Ranges, request.Predicates, request.Top = nil, nil, nil
 	reader, err := w.source.Open(ctx, request)
 	return widenedReader{reader, w, request.Columns}, err
 }

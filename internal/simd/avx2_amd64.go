@@ -14,6 +14,9 @@ func maskLess8(mask *uint64, a *int8, b *int8, count int, flip uint64)
 func maskEqual8(mask *uint64, a *int8, b *int8, count int, flip uint64)
 
 //go:noescape
+func unpack8(out *int8, table *int8, data *byte, layout *[16]uint32, count int, width int, mask int64, last int64) int
+
+//go:noescape
 func widen8(out *int64, values *int8, count int)
 
 //go:noescape
@@ -24,6 +27,9 @@ func maskLess16(mask *uint64, a *int16, b *int16, count int, flip uint64)
 
 //go:noescape
 func maskEqual16(mask *uint64, a *int16, b *int16, count int, flip uint64)
+
+//go:noescape
+func unpack16(out *int16, table *int16, data *byte, layout *[16]uint32, count int, width int, mask int64, last int64) int
 
 //go:noescape
 func widen16(out *int64, values *int16, count int)
@@ -38,6 +44,9 @@ func maskLess32(mask *uint64, a *int32, b *int32, count int, flip uint64)
 func maskEqual32(mask *uint64, a *int32, b *int32, count int, flip uint64)
 
 //go:noescape
+func unpack32(out *int32, table *int32, data *byte, layout *[16]uint32, count int, width int, mask int64, last int64) int
+
+//go:noescape
 func widen32(out *int64, values *int32, count int)
 
 //go:noescape
@@ -48,6 +57,9 @@ func maskLess64(mask *uint64, a *int64, b *int64, count int, flip uint64)
 
 //go:noescape
 func maskEqual64(mask *uint64, a *int64, b *int64, count int, flip uint64)
+
+//go:noescape
+func unpack64(out *int64, table *int64, data *byte, layout *[16]uint32, count int, width int, mask int64, last int64) int
 
 //go:noescape
 func maskMembers16(mask *uint64, values *int16, count int, bitmap *uint32, low int64, size int64)
@@ -72,6 +84,15 @@ func extremes64(lows *[16]int64, highs *[16]int64, values *int64, count int)
 
 //go:noescape
 func skipToPair32(text *byte, count int, distance int, first int64, last int64) int
+
+//go:noescape
+func extremes32(lows *[8]int32, highs *[8]int32, values *int32, count int)
+
+//go:noescape
+func narrow64(lows *[8]int32, highs *[8]int32, out *int32, values *int64, count int) int
+
+//go:noescape
+func unpackShort8(out *int8, table *int8, data *byte, layout *[16]uint32, count int, width int, mask int64, last int64) int
 
 //go:noescape
 func snappySizes(sizes *byte, in *byte, count int)

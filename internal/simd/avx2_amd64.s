@@ -95,6 +95,68 @@ loop:
 	VZEROUPPER
 	RET
 
+// func unpack8(out *int8, table *int8, data *byte, layout *[16]uint32, count int, width int, mask int64, last int64) int
+// Requires: AVX, AVX2
+TEXT ·unpack8(SB), NOSPLIT, $32-72
+	MOVQ         out+0(FP), AX
+	MOVQ         table+8(FP), CX
+	MOVQ         data+16(FP), DX
+	MOVQ         layout+24(FP), BX
+	MOVQ         width+40(FP), SI
+	MOVQ         mask+48(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         last+56(FP), DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        Y2, Y2, Y2
+	MOVQ         SI, DI
+	SHRQ         $0x01, DI
+	MOVQ         count+32(FP), R8
+
+loop:
+	VMOVDQU     (DX), X3
+	VINSERTI128 $0x01, (DX)(DI*1), Y3, Y3
+	VPSHUFB     (BX), Y3, Y3
+	VPSRLVD     32(BX), Y3, Y3
+	VPAND       Y0, Y3, Y3
+	VPCMPGTD    Y1, Y3, Y4
+	VPOR        Y4, Y2, Y2
+	VPMINUD     Y1, Y3, Y3
+	VMOVDQU     Y3, (SP)
+	MOVL        (SP), R9
+	MOVBLZX     (CX)(R9*1), R9
+	MOVB        R9, (AX)
+	MOVL        4(SP), R9
+	MOVBLZX     (CX)(R9*1), R9
+	MOVB        R9, 1(AX)
+	MOVL        8(SP), R9
+	MOVBLZX     (CX)(R9*1), R9
+	MOVB        R9, 2(AX)
+	MOVL        12(SP), R9
+	MOVBLZX     (CX)(R9*1), R9
+	MOVB        R9, 3(AX)
+	MOVL        16(SP), R9
+	MOVBLZX     (CX)(R9*1), R9
+	MOVB        R9, 4(AX)
+	MOVL        20(SP), R9
+	MOVBLZX     (CX)(R9*1), R9
+	MOVB        R9, 5(AX)
+	MOVL        24(SP), R9
+	MOVBLZX     (CX)(R9*1), R9
+	MOVB        R9, 6(AX)
+	MOVL        28(SP), R9
+	MOVBLZX     (CX)(R9*1), R9
+	MOVB        R9, 7(AX)
+	ADDQ        $0x00000008, AX
+	ADDQ        SI, DX
+	DECQ        R8
+	JNZ         loop
+	VPMOVMSKB   Y2, DI
+	MOVQ        DI, ret+64(FP)
+	VZEROUPPER
+	RET
+
 // func widen8(out *int64, values *int8, count int)
 // Requires: AVX, AVX2
 TEXT ·widen8(SB), NOSPLIT, $0-24
@@ -234,6 +296,68 @@ loop:
 	ADDQ      $0x00000080, DX
 	DECQ      SI
 	JNZ       loop
+	VZEROUPPER
+	RET
+
+// func unpack16(out *int16, table *int16, data *byte, layout *[16]uint32, count int, width int, mask int64, last int64) int
+// Requires: AVX, AVX2
+TEXT ·unpack16(SB), NOSPLIT, $32-72
+	MOVQ         out+0(FP), AX
+	MOVQ         table+8(FP), CX
+	MOVQ         data+16(FP), DX
+	MOVQ         layout+24(FP), BX
+	MOVQ         width+40(FP), SI
+	MOVQ         mask+48(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         last+56(FP), DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        Y2, Y2, Y2
+	MOVQ         SI, DI
+	SHRQ         $0x01, DI
+	MOVQ         count+32(FP), R8
+
+loop:
+	VMOVDQU     (DX), X3
+	VINSERTI128 $0x01, (DX)(DI*1), Y3, Y3
+	VPSHUFB     (BX), Y3, Y3
+	VPSRLVD     32(BX), Y3, Y3
+	VPAND       Y0, Y3, Y3
+	VPCMPGTD    Y1, Y3, Y4
+	VPOR        Y4, Y2, Y2
+	VPMINUD     Y1, Y3, Y3
+	VMOVDQU     Y3, (SP)
+	MOVL        (SP), R9
+	MOVWLZX     (CX)(R9*2), R9
+	MOVW        R9, (AX)
+	MOVL        4(SP), R9
+	MOVWLZX     (CX)(R9*2), R9
+	MOVW        R9, 2(AX)
+	MOVL        8(SP), R9
+	MOVWLZX     (CX)(R9*2), R9
+	MOVW        R9, 4(AX)
+	MOVL        12(SP), R9
+	MOVWLZX     (CX)(R9*2), R9
+	MOVW        R9, 6(AX)
+	MOVL        16(SP), R9
+	MOVWLZX     (CX)(R9*2), R9
+	MOVW        R9, 8(AX)
+	MOVL        20(SP), R9
+	MOVWLZX     (CX)(R9*2), R9
+	MOVW        R9, 10(AX)
+	MOVL        24(SP), R9
+	MOVWLZX     (CX)(R9*2), R9
+	MOVW        R9, 12(AX)
+	MOVL        28(SP), R9
+	MOVWLZX     (CX)(R9*2), R9
+	MOVW        R9, 14(AX)
+	ADDQ        $0x00000010, AX
+	ADDQ        SI, DX
+	DECQ        R8
+	JNZ         loop
+	VPMOVMSKB   Y2, DI
+	MOVQ        DI, ret+64(FP)
 	VZEROUPPER
 	RET
 
@@ -450,6 +574,68 @@ loop:
 	ADDQ      $0x00000100, DX
 	DECQ      SI
 	JNZ       loop
+	VZEROUPPER
+	RET
+
+// func unpack32(out *int32, table *int32, data *byte, layout *[16]uint32, count int, width int, mask int64, last int64) int
+// Requires: AVX, AVX2
+TEXT ·unpack32(SB), NOSPLIT, $32-72
+	MOVQ         out+0(FP), AX
+	MOVQ         table+8(FP), CX
+	MOVQ         data+16(FP), DX
+	MOVQ         layout+24(FP), BX
+	MOVQ         width+40(FP), SI
+	MOVQ         mask+48(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         last+56(FP), DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        Y2, Y2, Y2
+	MOVQ         SI, DI
+	SHRQ         $0x01, DI
+	MOVQ         count+32(FP), R8
+
+loop:
+	VMOVDQU     (DX), X3
+	VINSERTI128 $0x01, (DX)(DI*1), Y3, Y3
+	VPSHUFB     (BX), Y3, Y3
+	VPSRLVD     32(BX), Y3, Y3
+	VPAND       Y0, Y3, Y3
+	VPCMPGTD    Y1, Y3, Y4
+	VPOR        Y4, Y2, Y2
+	VPMINUD     Y1, Y3, Y3
+	VMOVDQU     Y3, (SP)
+	MOVL        (SP), R9
+	MOVL        (CX)(R9*4), R9
+	MOVL        R9, (AX)
+	MOVL        4(SP), R9
+	MOVL        (CX)(R9*4), R9
+	MOVL        R9, 4(AX)
+	MOVL        8(SP), R9
+	MOVL        (CX)(R9*4), R9
+	MOVL        R9, 8(AX)
+	MOVL        12(SP), R9
+	MOVL        (CX)(R9*4), R9
+	MOVL        R9, 12(AX)
+	MOVL        16(SP), R9
+	MOVL        (CX)(R9*4), R9
+	MOVL        R9, 16(AX)
+	MOVL        20(SP), R9
+	MOVL        (CX)(R9*4), R9
+	MOVL        R9, 20(AX)
+	MOVL        24(SP), R9
+	MOVL        (CX)(R9*4), R9
+	MOVL        R9, 24(AX)
+	MOVL        28(SP), R9
+	MOVL        (CX)(R9*4), R9
+	MOVL        R9, 28(AX)
+	ADDQ        $0x00000020, AX
+	ADDQ        SI, DX
+	DECQ        R8
+	JNZ         loop
+	VPMOVMSKB   Y2, DI
+	MOVQ        DI, ret+64(FP)
 	VZEROUPPER
 	RET
 
@@ -802,6 +988,68 @@ loop:
 	ADDQ      $0x00000200, DX
 	DECQ      SI
 	JNZ       loop
+	VZEROUPPER
+	RET
+
+// func unpack64(out *int64, table *int64, data *byte, layout *[16]uint32, count int, width int, mask int64, last int64) int
+// Requires: AVX, AVX2
+TEXT ·unpack64(SB), NOSPLIT, $32-72
+	MOVQ         out+0(FP), AX
+	MOVQ         table+8(FP), CX
+	MOVQ         data+16(FP), DX
+	MOVQ         layout+24(FP), BX
+	MOVQ         width+40(FP), SI
+	MOVQ         mask+48(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         last+56(FP), DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        Y2, Y2, Y2
+	MOVQ         SI, DI
+	SHRQ         $0x01, DI
+	MOVQ         count+32(FP), R8
+
+loop:
+	VMOVDQU     (DX), X3
+	VINSERTI128 $0x01, (DX)(DI*1), Y3, Y3
+	VPSHUFB     (BX), Y3, Y3
+	VPSRLVD     32(BX), Y3, Y3
+	VPAND       Y0, Y3, Y3
+	VPCMPGTD    Y1, Y3, Y4
+	VPOR        Y4, Y2, Y2
+	VPMINUD     Y1, Y3, Y3
+	VMOVDQU     Y3, (SP)
+	MOVL        (SP), R9
+	MOVQ        (CX)(R9*8), R9
+	MOVQ        R9, (AX)
+	MOVL        4(SP), R9
+	MOVQ        (CX)(R9*8), R9
+	MOVQ        R9, 8(AX)
+	MOVL        8(SP), R9
+	MOVQ        (CX)(R9*8), R9
+	MOVQ        R9, 16(AX)
+	MOVL        12(SP), R9
+	MOVQ        (CX)(R9*8), R9
+	MOVQ        R9, 24(AX)
+	MOVL        16(SP), R9
+	MOVQ        (CX)(R9*8), R9
+	MOVQ        R9, 32(AX)
+	MOVL        20(SP), R9
+	MOVQ        (CX)(R9*8), R9
+	MOVQ        R9, 40(AX)
+	MOVL        24(SP), R9
+	MOVQ        (CX)(R9*8), R9
+	MOVQ        R9, 48(AX)
+	MOVL        28(SP), R9
+	MOVQ        (CX)(R9*8), R9
+	MOVQ        R9, 56(AX)
+	ADDQ        $0x00000040, AX
+	ADDQ        SI, DX
+	DECQ        R8
+	JNZ         loop
+	VPMOVMSKB   Y2, DI
+	MOVQ        DI, ret+64(FP)
 	VZEROUPPER
 	RET
 
@@ -1298,6 +1546,106 @@ none:
 
 done:
 	MOVQ DX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func extremes32(lows *[8]int32, highs *[8]int32, values *int32, count int)
+// Requires: AVX, AVX2
+TEXT ·extremes32(SB), NOSPLIT, $0-32
+	MOVQ    lows+0(FP), AX
+	MOVQ    highs+8(FP), CX
+	MOVQ    values+16(FP), DX
+	VMOVDQU (AX), Y0
+	VMOVDQU (CX), Y1
+	MOVQ    count+24(FP), BX
+
+loop:
+	VMOVDQU (DX), Y2
+	VPMINSD Y2, Y0, Y0
+	VPMAXSD Y2, Y1, Y1
+	ADDQ    $0x00000020, DX
+	DECQ    BX
+	JNZ     loop
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, (CX)
+	VZEROUPPER
+	RET
+
+// func narrow64(lows *[8]int32, highs *[8]int32, out *int32, values *int64, count int) int
+// Requires: AVX, AVX2
+TEXT ·narrow64(SB), NOSPLIT, $0-48
+	MOVQ     lows+0(FP), AX
+	MOVQ     highs+8(FP), CX
+	MOVQ     values+24(FP), DX
+	MOVQ     out+16(FP), BX
+	VPCMPEQD Y2, Y2, Y2
+	VMOVDQU  (AX), Y0
+	VMOVDQU  (CX), Y1
+	MOVQ     count+32(FP), SI
+
+loop:
+	VMOVDQU   (DX), Y3
+	VSHUFPS   $0xdd, 32(DX), Y3, Y4
+	VSHUFPS   $0x88, 32(DX), Y3, Y3
+	VPSRAD    $0x1f, Y3, Y5
+	VPCMPEQD  Y5, Y4, Y4
+	VPAND     Y4, Y2, Y2
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   Y3, (BX)
+	ADDQ      $0x00000020, BX
+	ADDQ      $0x00000020, DX
+	VPMINSD   Y3, Y0, Y0
+	VPMAXSD   Y3, Y1, Y1
+	ADDQ      $0x00000020, DX
+	DECQ      SI
+	JNZ       loop
+	VMOVDQU   Y0, (AX)
+	VMOVDQU   Y1, (CX)
+	VPMOVMSKB Y2, AX
+	NOTL      AX
+	MOVQ      AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func unpackShort8(out *int8, table *int8, data *byte, layout *[16]uint32, count int, width int, mask int64, last int64) int
+// Requires: AVX, AVX2
+TEXT ·unpackShort8(SB), NOSPLIT, $0-72
+	MOVQ         out+0(FP), AX
+	MOVQ         table+8(FP), CX
+	MOVQ         data+16(FP), DX
+	MOVQ         layout+24(FP), BX
+	MOVQ         width+40(FP), SI
+	MOVQ         mask+48(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         last+56(FP), DI
+	VMOVQ        DI, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        Y2, Y2, Y2
+	MOVQ         SI, DI
+	SHRQ         $0x01, DI
+	MOVQ         count+32(FP), R8
+
+loop:
+	VMOVDQU      (DX), X3
+	VINSERTI128  $0x01, (DX)(DI*1), Y3, Y3
+	VPSHUFB      (BX), Y3, Y3
+	VPSRLVD      32(BX), Y3, Y3
+	VPAND        Y0, Y3, Y3
+	VPCMPGTD     Y1, Y3, Y4
+	VPOR         Y4, Y2, Y2
+	VEXTRACTI128 $0x01, Y3, X4
+	VPACKSSDW    X4, X3, X3
+	VPACKSSWB    X3, X3, X3
+	VMOVDQU      (CX), X4
+	VPSHUFB      X3, X4, X3
+	VMOVQ        X3, (AX)
+	ADDQ         $0x00000008, AX
+	ADDQ         SI, DX
+	DECQ         R8
+	JNZ          loop
+	VPMOVMSKB    Y2, DI
+	MOVQ         DI, ret+64(FP)
 	VZEROUPPER
 	RET
 

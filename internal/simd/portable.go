@@ -16,6 +16,12 @@ func arithmeticFast(Operation, []int64, []int64, []int64) int { return 0 }
 
 func extremesFast(_ []int64, low, high int64) (int, int64, int64) { return 0, low, high }
 
+func extremes32Fast(_ []int32, low, high int64) (int, int64, int64) { return 0, low, high }
+
+func narrowFast(_ []int32, _ []int64, low, high int64) (int, int64, int64) { return 0, low, high }
+
+func unpackFast[T Signed]([]T, []byte, uint, []T) int { return 0 }
+
 func skipToPair([]byte, string) (int, bool) { return 0, false }
 
 // HasSnappy reports whether [Snappy] has assembly on this processor.

@@ -31,6 +31,7 @@ func main() {
 		maskRange(w)
 		maskCompare(w, "Less", w.greater)
 		maskCompare(w, "Equal", w.equal)
+		unpack(fmt.Sprint("unpack", w.bits), w.bits, false)
 		if w.widen != nil {
 			widen(w)
 		}
@@ -43,6 +44,9 @@ func main() {
 	binary("multiplySmall", VPMULDQ)
 	extremes()
 	skipToPair()
+	extremes32("extremes32", false)
+	extremes32("narrow64", true)
+	unpack("unpackShort8", 8, true)
 	snappySizes()
 	snappyElements()
 	Generate()

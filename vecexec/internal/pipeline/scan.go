@@ -36,7 +36,9 @@ func (rt *Runtime) Scan(columns []*algebra.Column, chunks []*vector.Chunk, d Dem
 	zones := zoneTests(columns, whole, d.Where)
 	return rt.Drive(len(morsels), out, func(w *Worker) func(int) error {
 		scanner := rt.newScanner(w, columns, whole, zones, d, out)
-		return func(i int) error { return scanner.scan(morsels[i].chunk, morsels[i].from, morsels[i].to) }
+		return func(i int) error {
+			return scanner.scan(catalog.Loaded(morsels[i].chunk), morsels[i].from, morsels[i].to)
+		}
 	})
 }
 
@@ -46,7 +48,10 @@ type scanner struct {
 	runtime *Runtime
 	// block is the batch that the filter reads, and passing is the one that the rest of the pipeline reads.
 	block, passing *eval.Batch
-	sources        []scanSource
+	// chunk is the current one. Its columns for passing are loaded only once a row passes, and isLoaded is then set.
+	chunk          catalog.LazyChunk
+	tested, passed []scanSource
+	isLoaded       bool
 	filter         *Filter
 	zones          []zoneTest
 	selection      []int32
@@ -62,8 +67,10 @@ type scanSource struct {
 // zoneTest uses a zone map, the least and greatest value in each block of a column, to find blocks in which no row
 // passes.
 type zoneTest struct {
-	position int
+	column   *algebra.Column
 	excludes func(zone vector.Bounds) bool
+	// reader is set in a scanner's copy.
+	reader *eval.Column
 }
 
 // zoneTests returns the zone tests that follow from a predicate. whole is as for newScanner.
@@ -71,7 +78,7 @@ func zoneTests(columns []*algebra.Column, whole *vector.Chunk, where algebra.Con
 	for _, conjunct := range where {
 		if c, bounds, ok := eval.AsRange(conjunct); ok {
 			excludes := func(zone vector.Bounds) bool { return !zone.Known || zone.Max < bounds.Min || zone.Min > bounds.Max }
-			tests = append(tests, zoneTest{IndexOf(columns, c), excludes})
+			tests = append(tests, zoneTest{column: c, excludes: excludes})
 		}
 		if whole == nil || whole.Len < 16*vector.BatchSize { // Sorting a list would not pay.
 			continue
@@ -80,36 +87,30 @@ func zoneTests(columns []*algebra.Column, whole *vector.Chunk, where algebra.Con
 			excludes := func(zone vector.Bounds) bool {
 				return !zone.Known || listed.Excludes(vector.IntValue(c.Type(), zone.Min), vector.IntValue(c.Type(), zone.Max))
 			}
-			tests = append(tests, zoneTest{IndexOf(columns, c), excludes})
+			tests = append(tests, zoneTest{column: c, excludes: excludes})
 		}
 	}
 	return tests
 }
 
-// TestedColumns returns the columns that a predicate and some runtime filters read.
-func TestedColumns(where algebra.Conjuncts, filters []RuntimeFilter) algebra.ColSet {
-	tested := where.Cols()
-	for _, f := range filters {
-		tested = tested.With(f.Column.ID)
-	}
-	return tested
-}
-
 // newScanner returns a worker's scanner. whole, if it is not nil, has all the rows that it will see.
 func (rt *Runtime) newScanner(w *Worker, columns []*algebra.Column, whole *vector.Chunk, zones []zoneTest, d Demand, out Output) *scanner {
-	s := &scanner{runtime: rt, zones: slices.Clip(zones), block: rt.NewBatch(), passing: rt.NewBatch(), tally: d.Tally}
+	s := &scanner{runtime: rt, zones: slices.Clone(zones), block: rt.NewBatch(), passing: rt.NewBatch(), tally: d.Tally}
 	filters := d.Filters
 	if whole != nil { // a filter must not cost more to build than it saves
 		filters = slices.DeleteFunc(slices.Clone(filters), func(f RuntimeFilter) bool { return !f.Keys.Pays(whole.Len) })
 	}
 	d.Tally.addFilters(filters)
-	tested := TestedColumns(d.Where, filters)
+	tested := d.Where.Cols()
+	for _, f := range filters {
+		tested = tested.With(f.Column.ID)
+	}
 	for position, c := range columns {
 		if tested.Has(c.ID) {
-			s.sources = append(s.sources, scanSource{position, s.block.Add(c, nil)})
+			s.tested = append(s.tested, scanSource{position, s.block.Add(c, nil)})
 		}
 		if d.Cols.Has(c.ID) {
-			s.sources = append(s.sources, scanSource{position, s.passing.Add(c, nil)})
+			s.passed = append(s.passed, scanSource{position, s.passing.Add(c, nil)})
 		}
 	}
 	s.filter = rt.CompileFilter(s.block, d.Where)
@@ -121,11 +122,14 @@ func (rt *Runtime) newScanner(w *Worker, columns []*algebra.Column, whole *vecto
 			f.AddTo(s.filter.Filter, s.block, whole.Columns[position])
 		}
 		if f.Keys.Bounds().Known {
-			s.zones = append(s.zones, zoneTest{position, f.Keys.Excludes})
+			s.zones = append(s.zones, zoneTest{column: f.Column, excludes: f.Keys.Excludes})
 		}
 	}
 	if !rt.Uses(BlockSkipping) {
 		s.zones = nil
+	}
+	for i, test := range s.zones {
+		s.zones[i].reader = s.block.Column(test.column)
 	}
 	if rt.HasSmallBatches() {
 		out = out.After(rt.SplitBatches)
@@ -135,12 +139,13 @@ func (rt *Runtime) newScanner(w *Worker, columns []*algebra.Column, whole *vecto
 }
 
 // scan pushes the rows start..end of a chunk. start is the start of a block.
-func (s *scanner) scan(chunk *vector.Chunk, start, end int) error {
-	for _, source := range s.sources {
-		source.column.Source = chunk.Columns[source.position]
+func (s *scanner) scan(chunk catalog.LazyChunk, start, end int) error {
+	s.chunk, s.isLoaded = chunk, false
+	if err := s.load(s.tested); err != nil {
+		return err
 	}
 	for from := start; from < end; from += vector.BatchSize {
-		if s.skips(chunk, from/vector.BatchSize) {
+		if s.skips(from / vector.BatchSize) {
 			continue
 		}
 		if err := s.runtime.team.Context.Err(); err != nil {
@@ -153,9 +158,29 @@ func (s *scanner) scan(chunk *vector.Chunk, start, end int) error {
 	return s.flush()
 }
 
-func (s *scanner) skips(chunk *vector.Chunk, block int) bool {
+func (s *scanner) load(sources []scanSource) (err error) {
+	for _, source := range sources {
+		if source.column.Source, err = s.chunk.Load(source.position); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// push passes the current batch on.
+func (s *scanner) push() error {
+	if !s.isLoaded {
+		if err := s.load(s.passed); err != nil {
+			return err
+		}
+		s.isLoaded = true
+	}
+	return s.pass()
+}
+
+func (s *scanner) skips(block int) bool {
 	for _, test := range s.zones {
-		if zones := chunk.Columns[test.position].Zones; block < len(zones) && test.excludes(zones[block]) {
+		if zones := test.reader.Source.Zones; block < len(zones) && test.excludes(zones[block]) {
 			return true
 		}
 	}
@@ -174,7 +199,7 @@ func (s *scanner) scanBlock(from, to int) error {
 	}
 	if len(rows) == to-from {
 		s.passing.Range(from, to)
-		return s.pass()
+		return s.push()
 	}
 	before := len(s.selection)
 	s.selection = slices.Grow(s.selection, len(rows))[:before+len(rows)]
@@ -191,7 +216,7 @@ func (s *scanner) flush() error {
 	}
 	s.passing.Pair(nil, s.selection)
 	s.selection = s.selection[:0]
-	return s.pass()
+	return s.push()
 }
 
 // AsInList returns the column of an IN, and the values that it may have.
@@ -221,12 +246,12 @@ func CheckSource(table *catalog.Table, positions []int, chunk *vector.Chunk) err
 
 // ScanParts pushes rows that are read part by part, each part as one morsel. read passes the chunks of a part to emit.
 func (rt *Runtime) ScanParts(
-	columns []*algebra.Column, parts int, read func(part int, emit func(*vector.Chunk) error) error, d Demand, out Output,
+	columns []*algebra.Column, parts int, read func(part int, emit func(catalog.LazyChunk) error) error, d Demand, out Output,
 ) error {
 	zones := zoneTests(columns, nil, d.Where)
 	return rt.Drive(parts, out, func(w *Worker) func(int) error {
 		scanner := rt.newScanner(w, columns, nil, zones, d, out)
-		emit := func(chunk *vector.Chunk) error { return scanner.scan(chunk, 0, chunk.Len) }
+		emit := func(chunk catalog.LazyChunk) error { return scanner.scan(chunk, 0, chunk.Len) }
 		return func(part int) error { return read(part, emit) }
 	})
 }

@@ -48,9 +48,8 @@ func (e Executor) sortRows(s *algebra.Sort, end int64, d pipeline.Demand, emit s
 	keys, buffer := s.Keys, e.Spills.NewBuffer("a sort", d.Cols.Pick(s.Props().Output), bytesPerRow)
 	defer buffer.Close()
 	var rows *pipeline.Relation
-	bytesPerRank := int64(e.Runtime.Team().Threads * (len(buffer.Columns()) + 2) * 64) // for the candidates of all workers
-	if end <= maxTopRows && !e.Runtime.HasSmallBatches() && !e.Runtime.Memory().Exceeds(end*bytesPerRank, 4) {
-		rows, keys, err = e.topCandidates(s, int(end), d)
+	if e.keepsOnlyBest(end, len(buffer.Columns())) {
+		rows, keys, err = e.topCandidates(s, s.Keys, int(end), d)
 	} else {
 		err = buffer.Fill(e.Inputs, s.Input, d.Filters)
 		rows = buffer.Rows()

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rellab-db/rellab/algebra"
+	"github.com/rellab-db/rellab/catalog"
 	"github.com/rellab-db/rellab/vecexec/internal/pipeline"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -87,7 +88,7 @@ func (m *Manager) ScanBlocks(columns []*algebra.Column, b Blocks, d pipeline.Dem
 
 // scanColumns pushes rows in which columns are the blocks' columns at positions, or with nil, all of them.
 func (m *Manager) scanColumns(columns []*algebra.Column, positions []int, b Blocks, d pipeline.Demand, out pipeline.Output) error {
-	read := func(block int, emit func(*vector.Chunk) error) error {
+	read := func(block int, emit func(catalog.LazyChunk) error) error {
 		chunk, err := m.readBlock(b[block])
 		if err != nil {
 			return err
@@ -96,7 +97,7 @@ func (m *Manager) scanColumns(columns []*algebra.Column, positions []int, b Bloc
 		for i, position := range positions {
 			chunk.Columns = append(chunk.Columns[:i], all[position])
 		}
-		return emit(chunk)
+		return emit(catalog.Loaded(chunk))
 	}
 	return m.runtime.ScanParts(columns, len(b), read, d, out)
 }

@@ -2,16 +2,19 @@ package parquet
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
 	"io"
 	"os"
 	"sync"
+	"unsafe"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/rellab-db/rellab/internal/simd"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -19,6 +22,9 @@ import (
 type flatReader struct {
 	*leaf
 	*workspace
+	// header is that of the current data page, and dictionaryHeader that of the last dictionary page.
+	header, dictionaryHeader pageHeader
+	// dictionary is nil until a page needs it.
 	dictionary *vector.Vector
 	// entries counts the values and NULLs in all pages.
 	entries int64
@@ -28,15 +34,14 @@ type flatReader struct {
 
 // A workspace has the buffers that serve one page after another.
 type workspace struct {
-	pages     pageReader
-	page, out []byte
-	nulls     []bool
-	positions []int32
-	spread    *vector.Vector
+	pages             pageReader
+	page, out, spread []byte
+	nulls             []bool
+	spans             []vector.Span
 }
 
 var workspaces = sync.Pool{New: func() any {
-	return &workspace{pages: pageReader{in: bufio.NewReader(nil)}, spread: new(vector.Vector)}
+	return &workspace{pages: pageReader{in: bufio.NewReader(nil)}}
 }}
 
 func (s *source) openFlat(opened *os.File, group int, l *leaf, transient bool) *flatReader {
@@ -47,77 +52,105 @@ func (s *source) openFlat(opened *os.File, group int, l *leaf, transient bool) *
 	}
 	w := workspaces.Get().(*workspace)
 	// Old writers understate a column's size, so only the count of rows ends it.
-	w.pages.in.Reset(io.NewSectionReader(opened, start, s.file.Size()-start))
+	w.pages.file, w.pages.next = io.NewSectionReader(opened, 0, s.file.Size()), start
+	w.pages.in.Reset(w.pages.file)
 	w.pages.codec, w.pages.limit = stored.Codec, s.file.BufferLimit()
 	return &flatReader{leaf: l, workspace: w, entries: stored.NumValues, transient: transient}
 }
 
 func (r *flatReader) close() { workspaces.Put(r.workspace) }
 
-// next returns the rows of the next page.
-func (r *flatReader) next(ctx context.Context) (*vector.Vector, error) {
-	h, page, err := r.nextPage(ctx)
-	if err != nil {
-		return nil, err
+// turn moves to the next data page that has rows.
+func (r *flatReader) turn(ctx context.Context) (rows int, _ error) {
+	for ctx.Err() == nil {
+		switch h, err := r.pages.header(); {
+		case err != nil:
+			return 0, err
+		case h.rows == 0:
+		case h.kind == format.DictionaryPage:
+			r.dictionaryHeader, r.dictionary = h, nil
+		case h.kind == format.DataPage || h.kind == format.DataPageV2:
+			r.header = h
+			return h.rows, nil
+		}
 	}
-	return r.decode(h, page)
+	return 0, ctx.Err()
 }
 
-// nextPage returns the next page that has rows.
-func (r *flatReader) nextPage(ctx context.Context) (pageHeader, []byte, error) {
-	for ctx.Err() == nil {
-		h, err := r.pages.header()
-		if err != nil {
-			return h, nil, err
-		}
-		if !r.transient {
-			r.out, r.nulls, r.spread = nil, nil, new(vector.Vector)
-		}
-		// A vector may point into its page, and texts outlive even a transient chunk.
-		var page []byte
-		if h.kind != format.DictionaryPage && (h.usesDictionary() || r.transient && !r.result.IsBytes()) {
-			page = resize(&r.page, h.size)
-		} else {
-			page = make([]byte, h.size)
-		}
-		err = r.pages.body(h, page)
-		switch {
-		case err != nil || h.rows == 0:
-		case h.kind == format.DictionaryPage:
-			err = r.setDictionary(page, h.rows)
-		case h.kind == format.DataPage || h.kind == format.DataPageV2:
-			return h, page, nil
-		}
-		if err != nil {
-			return h, nil, err
-		}
+// sections decompresses the current page, and divides it.
+func (r *flatReader) sections() (repetitions, definitions, values []byte, _ error) {
+	if !r.transient {
+		r.out, r.spread, r.nulls, r.spans = nil, nil, nil, nil
 	}
-	return pageHeader{}, nil, ctx.Err()
+	var page []byte
+	if r.transient || r.header.usesDictionary() {
+		page = resize(&r.page, r.header.size)
+	} else { // The vector may point into its page.
+		page = make([]byte, r.header.size)
+	}
+	if err := r.pages.body(r.header, page); err != nil {
+		return nil, nil, nil, err
+	}
+	return r.header.split(page, r.most)
 }
 
 func (h pageHeader) usesDictionary() bool {
 	return h.encoding == format.PlainDictionary || h.encoding == format.RLEDictionary //nolint:staticcheck // Old files have it.
 }
 
-// setDictionary stores the entries as a table would: integers narrow, and texts as codes.
-func (r *flatReader) setDictionary(page []byte, entries int) (err error) {
+// readDictionary stores the entries as a table would: integers narrow, and texts as codes.
+func (r *flatReader) readDictionary() error {
 	const mostCodes = 1 << 15 // More would cost more to hash than they save.
-	r.dictionary, err = r.values(format.Plain, page, entries, r.pages.limit)
-	if err == nil && (!r.result.IsBytes() || entries <= mostCodes) {
-		r.dictionary = vector.Pack(r.result, []*vector.Vector{r.dictionary}).Vector()
+	entries, page := r.dictionaryHeader.rows, make([]byte, r.dictionaryHeader.size)
+	if entries == 0 {
+		return errors.New("the file is corrupt: a dictionary is missing")
 	}
-	return err
+	if err := r.pages.body(r.dictionaryHeader, page); err != nil {
+		return err
+	}
+	values, err := r.values(format.Plain, page, entries, r.pages.limit)
+	if err != nil {
+		return err
+	}
+	if r.result.IsBytes() && entries > mostCodes {
+		r.dictionary = values
+	} else {
+		r.dictionary = vector.Pack(r.result, []*vector.Vector{values}).Vector()
+	}
+	return nil
 }
 
 // presentValues decodes the n values of a page that are not NULL.
-func (r *flatReader) presentValues(h pageHeader, data []byte, n int) (*vector.Vector, error) {
+func (r *flatReader) presentValues(data []byte, n int) (*vector.Vector, error) {
 	switch {
 	case n == 0 || r.result == vector.Null:
 		return r.nullRows(n), nil
-	case h.usesDictionary():
+	case r.header.usesDictionary():
 		return r.lookUp(data, n)
 	}
-	return r.values(h.encoding, data, n, r.pages.limit)
+	v, err := r.storedValues(data, n)
+	if err == nil && r.transient { // The next page will take the place of this one.
+		v.Stable = false
+	}
+	return v, err
+}
+
+// storedValues decodes n values that are not positions in a dictionary. The most common kinds use the workspace.
+func (r *flatReader) storedValues(data []byte, n int) (*vector.Vector, error) {
+	switch {
+	case r.header.encoding != format.Plain:
+	case r.physical == format.ByteArray:
+		return r.fromBytes(plainBytes(data, resize(&r.spans, n)))
+	case r.physical == format.Int64 && r.holdsSignedIntegers():
+		// Filters test 32-bit integers twice as fast, and to copy them costs no more than to find their bounds.
+		narrow := arrow.GetData[int32](resize(&r.out, 4*n))
+		if low, high, fits := simd.Narrow(narrow, arrow.GetData[int64](data[:8*n])); fits && r.result.Range().Covers(vector.Between(low, high)) {
+			v := vector.Wrap(r.result, vector.Int32s, narrow)
+			v.Bounds = vector.Between(low, high)
+			return v, nil
+		}
+	}
+	return r.values(r.header.encoding, data, n, r.pages.limit)
 }
 
 func (r *flatReader) nullRows(n int) *vector.Vector {
@@ -126,8 +159,9 @@ func (r *flatReader) nullRows(n int) *vector.Vector {
 	return nulls.Vector()
 }
 
-func (r *flatReader) decode(h pageHeader, page []byte) (v *vector.Vector, err error) {
-	_, definitions, data, err := h.split(page, r.most)
+func (r *flatReader) decode(context.Context) (v *vector.Vector, err error) {
+	h := r.header
+	_, definitions, data, err := r.sections()
 	if err != nil {
 		return nil, err
 	}
@@ -140,56 +174,70 @@ func (r *flatReader) decode(h pageHeader, page []byte) (v *vector.Vector, err er
 	if present == 0 || r.result == vector.Null {
 		return r.nullRows(h.rows), nil
 	}
-	v, err = r.presentValues(h, data, present)
+	v, err = r.presentValues(data, present)
 	if err != nil || present == h.rows {
 		return v, err
 	}
-	r.spread.Type = r.result
-	r.spread.Gather(v, r.positions[:h.rows])
-	r.spread.Nulls = r.nulls[:h.rows]
-	return r.spread, nil
+	all := rowsLike(v, &r.spread, h.rows)
+	all.Nulls = r.nulls[:h.rows]
+	bySize[v.Layout.Size()].spread(all, v)
+	return all, nil
 }
 
-// readNulls returns the number of rows that have a value. If some have none, it sets
-// r.nulls, and r.positions to where each row is among the values.
+// rowsLike returns n rows in a buffer, for the caller to fill with rows of model.
+func rowsLike(model *vector.Vector, buffer *[]byte, n int) *vector.Vector {
+	v := vector.Wrap(model.Type, model.Layout, arrow.GetData[int8](resize(buffer, n*model.Layout.Size())))
+	v.Len, v.Bounds, v.Dict, v.Heap, v.Stable = n, model.Bounds, model.Dict, model.Heap, model.Stable
+	return v
+}
+
+// readNulls returns the number of rows that have a value. If some have none, it sets r.nulls.
 func (r *flatReader) readNulls(levels []byte, rows int) (int, error) {
 	if run, size := binary.Uvarint(levels); size > 0 && run == uint64(rows)<<1 && levels[size] == 1 {
 		return rows, nil
 	}
-	nulls, positions := resize(&r.nulls, rows), resize(&r.positions, rows)
-	err := decodeRuns(nulls, levels, 1, []bool{true, false})
-	var present int32
-	for i, null := range nulls {
-		present += int32(vector.Bit(!null))
-		positions[i] = max(present-1, 0)
-	}
-	return int(present), err
+	nulls := resize(&r.nulls, rows)
+	flags := unsafe.Slice((*byte)(unsafe.Pointer(&nulls[0])), rows) // As bytes, they are decoded and counted many at a time.
+	err := decodeRuns(arrow.GetData[int8](flags), levels, 1, isNullAtLevel)
+	return bytes.Count(flags, []byte{0}), err
 }
+
+var isNullAtLevel = []int8{1, 0}
 
 // lookUp decodes n positions in the dictionary.
 func (r *flatReader) lookUp(data []byte, n int) (*vector.Vector, error) {
 	if r.dictionary == nil {
-		return nil, errors.New("the file is corrupt: a dictionary is missing")
+		if err := r.readDictionary(); err != nil {
+			return nil, err
+		}
 	}
-	out := resize(&r.out, n*r.dictionary.Layout.Size())
-	switch r.dictionary.Layout.Size() {
-	case 1:
-		return lookUp[int8](out, data, r.dictionary)
-	case 2:
-		return lookUp[int16](out, data, r.dictionary)
-	case 4:
-		return lookUp[int32](out, data, r.dictionary)
-	case 8:
-		return lookUp[int64](out, data, r.dictionary)
-	case 16:
-		return lookUp[vector.Int128](out, data, r.dictionary)
-	}
-	return lookUp[vector.Duration](out, data, r.dictionary)
+	v := rowsLike(r.dictionary, &r.out, n)
+	return v, bySize[v.Layout.Size()].lookUp(v, data, r.dictionary)
 }
 
-func lookUp[T vector.Element](out, data []byte, dictionary *vector.Vector) (*vector.Vector, error) {
-	rows := vector.Data[T](vector.Wrap(dictionary.Type, vector.Int8s, arrow.GetData[int8](out)))
-	v := vector.Wrap(dictionary.Type, dictionary.Layout, rows)
-	v.Bounds, v.Dict, v.Heap, v.Stable = dictionary.Bounds, dictionary.Dict, dictionary.Heap, true
-	return v, decodeRuns(rows, data[1:], uint(data[0]), vector.Data[T](dictionary))
+// bySize has the loops that move values, by the bytes in one.
+var bySize = [...]struct {
+	lookUp func(out *vector.Vector, data []byte, dictionary *vector.Vector) error
+	spread func(out, values *vector.Vector)
+}{
+	1: {lookUp[int8], spread[int8]}, 2: {lookUp[int16], spread[int16]}, 4: {lookUp[int32], spread[int32]}, 8: {lookUp[int64], spread[int64]},
+	16: {lookUp[vector.Int128], spread[vector.Int128]}, 24: {lookUp[vector.Duration], spread[vector.Duration]},
+}
+
+func lookUp[T vector.Element](out *vector.Vector, data []byte, dictionary *vector.Vector) error {
+	return decodeRuns(vector.Data[T](out), data[1:], uint(data[0]), vector.Data[T](dictionary))
+}
+
+// spread puts values in the rows of out that are not NULL. The others get the value of a neighbour.
+func spread[T vector.Element](out, values *vector.Vector) {
+	rows, present, next := vector.Data[T](out)[:len(out.Nulls)], vector.Data[T](values), 0
+	last := len(out.Nulls) - 1
+	for out.Nulls[last] {
+		last--
+	}
+	for i, null := range out.Nulls[:last] {
+		rows[i] = present[next]
+		next += int(vector.Bit(!null))
+	}
+	fill(rows[last:], present[next])
 }

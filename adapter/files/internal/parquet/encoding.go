@@ -17,7 +17,7 @@ func (l *leaf) values(how format.Encoding, data []byte, n int, limit int64) (*ve
 	case l.physical == format.Boolean && (how == format.Plain || how == format.RLE):
 		return booleans(how, data, n)
 	case how == format.Plain && l.width == 0:
-		return l.fromBytes(plainBytes(data, n))
+		return l.fromBytes(plainBytes(data, make([]vector.Span, n)))
 	case how == format.Plain:
 		return l.fromFixed(data[:n*l.width], n)
 	case how == format.ByteStreamSplit && l.width > 0 && len(data) == n*l.width:
@@ -79,9 +79,10 @@ func checkLength(length, room int) error {
 	return nil
 }
 
-func plainBytes(data []byte, n int) (*vector.Vector, error) {
-	v := bytesIn(data, n)
-	spans, at := v.Spans(), 0
+// plainBytes returns a vector that has these spans, which it points to the values in data.
+func plainBytes(data []byte, spans []vector.Span) (*vector.Vector, error) {
+	v, at := vector.Wrap(vector.Binary, vector.Spans, spans), 0
+	v.Heap = data
 	for i := range spans {
 		length := int(binary.LittleEndian.Uint32(data[at:]))
 		at += 4

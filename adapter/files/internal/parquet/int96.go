@@ -43,17 +43,18 @@ func (s *source) findInt96Units(opened *os.File, column *element) (found bool) {
 // skim decodes the values of each page, and returns the first error.
 func (r *flatReader) skim(ctx context.Context) error {
 	for left := r.entries; left > 0; {
-		h, page, err := r.nextPage(ctx)
+		count, err := r.turn(ctx)
 		if err != nil {
 			return err
 		}
-		left -= int64(h.rows)
-		if h.usesDictionary() {
-			continue
-		}
-		_, _, data, err := h.split(page, r.most)
-		if err == nil {
-			_, err = r.values(h.encoding, data, len(data)/r.width, r.pages.limit)
+		left -= int64(count)
+		var data []byte
+		if !r.header.usesDictionary() {
+			if _, _, data, err = r.sections(); err == nil {
+				_, err = r.values(r.header.encoding, data, len(data)/r.width, r.pages.limit)
+			}
+		} else if r.dictionary == nil && r.dictionaryHeader.rows > 0 {
+			err = r.readDictionary()
 		}
 		if err != nil {
 			return err

@@ -36,6 +36,12 @@ func (l *leaf) holdsBytes() bool {
 	return l.physical == format.ByteArray || l.physical == format.FixedLenByteArray
 }
 
+// holdsSignedIntegers reports whether the stored numbers are the integers of a vector as they are.
+func (l *leaf) holdsSignedIntegers() bool {
+	id := l.declared.ID()
+	return (l.physical == format.Int32 || l.physical == format.Int64) && l.result.IsExact() && id != arrow.UINT32 && id != arrow.UINT64
+}
+
 // fromFixed converts n values of one width. The result may share their memory.
 func (l *leaf) fromFixed(data []byte, n int) (v *vector.Vector, err error) {
 	id := l.declared.ID()
@@ -52,7 +58,7 @@ func (l *leaf) fromFixed(data []byte, n int) (v *vector.Vector, err error) {
 		if v, err = l.julianTimestamps(data, n); err != nil {
 			return nil, err
 		}
-	case !l.result.IsExact() || id == arrow.UINT32 || id == arrow.UINT64:
+	case !l.holdsSignedIntegers():
 		// These are stored just as Arrow holds them.
 		buffers := []*memory.Buffer{nil, memory.NewBufferBytes(data)}
 		if v, err = vector.FromArrow(array.MakeFromData(array.NewData(l.declared, n, buffers, nil, 0, 0))); err != nil {

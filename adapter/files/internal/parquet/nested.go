@@ -16,7 +16,7 @@ const rowsPerChunk = 1 << 17
 type nestedReader struct {
 	column *node
 	open   func(*leaf) *flatReader
-	done   bool
+	rows   int
 }
 
 // A stripe is all that a row group stores of one leaf. It has an entry for each value, NULL and empty list.
@@ -37,12 +37,10 @@ func (s scope) has(entries *stripe, i int) bool {
 
 var errLevels = errors.New("the file is corrupt: the parts of a nested column do not agree")
 
-// next returns all rows of the row group.
-func (r *nestedReader) next(ctx context.Context) (*vector.Vector, error) {
-	if r.done {
-		return nil, errLevels
-	}
-	r.done = true
+// turn treats the whole row group as one page.
+func (r *nestedReader) turn(context.Context) (int, error) { return r.rows, nil }
+
+func (r *nestedReader) decode(ctx context.Context) (*vector.Vector, error) {
 	v, _, err := r.assemble(ctx, r.column, scope{})
 	return v, err
 }
@@ -144,22 +142,22 @@ func (s *stripe) lists(t vector.Type, elements *vector.Vector, within, inner sco
 func (r *flatReader) readStripe(ctx context.Context) (*stripe, error) {
 	entries, values := new(stripe), vector.NewBuilder(r.result)
 	for int64(len(entries.definitions)) < r.entries {
-		h, page, err := r.nextPage(ctx)
+		count, err := r.turn(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if 4*int64(len(entries.definitions)+h.rows) > r.pages.limit {
+		if 4*int64(len(entries.definitions)+count) > r.pages.limit {
 			return nil, errors.New("a nested column has too many values in one row group")
 		}
-		repetitionRuns, definitionRuns, data, err := h.split(page, r.most)
+		repetitionRuns, definitionRuns, data, err := r.sections()
 		if err != nil {
 			return nil, err
 		}
-		repetitions, err := decodeLevels(repetitionRuns, h.rows, r.most.repetition)
+		repetitions, err := decodeLevels(repetitionRuns, count, r.most.repetition)
 		if err != nil {
 			return nil, err
 		}
-		definitions, err := decodeLevels(definitionRuns, h.rows, r.most.definition)
+		definitions, err := decodeLevels(definitionRuns, count, r.most.definition)
 		if err != nil {
 			return nil, err
 		}
@@ -168,7 +166,7 @@ func (r *flatReader) readStripe(ctx context.Context) (*stripe, error) {
 		for _, level := range definitions {
 			present += int(vector.Bit(level == r.most.definition))
 		}
-		v, err := r.presentValues(h, data, present)
+		v, err := r.presentValues(data, present)
 		if err != nil {
 			return nil, err
 		}

@@ -22,6 +22,8 @@ type pageHeader struct {
 	compressed               bool
 	// checksum is the CRC-32 of the stored bytes, or 0 if the writer gave none.
 	checksum uint32
+	// offset is where the stored bytes begin in the file.
+	offset int64
 }
 
 // A levelSection describes the repetition or definition levels of a page.
@@ -56,20 +58,44 @@ func (h pageHeader) split(page []byte, most levels) (repetitions, definitions, v
 
 // A pageReader reads the pages of one column in one row group.
 type pageReader struct {
-	in     *bufio.Reader
+	file *io.SectionReader
+	in   *bufio.Reader // of file
+	// next is the offset of the next header.
+	next   int64
 	codec  format.CompressionCodec
 	limit  int64 // of the bytes in a page
 	stored []byte
 }
 
+// offsetOf returns the offset of the next byte that a buffered reader of a file gives.
+func offsetOf(file *io.SectionReader, in *bufio.Reader) int64 {
+	offset, _ := file.Seek(0, io.SeekCurrent) // It fails only for a negative offset.
+	return offset - int64(in.Buffered())
+}
+
+func (p *pageReader) seek(offset int64) (err error) {
+	if ahead := offset - offsetOf(p.file, p.in); ahead >= 0 && ahead <= int64(p.in.Buffered()) {
+		_, err = p.in.Discard(int(ahead))
+	} else {
+		p.in.Reset(p.file)
+		_, err = p.file.Seek(offset, io.SeekStart)
+	}
+	return err
+}
+
+// header reads the header of the next page, whether or not the body of the last was read.
 func (p *pageReader) header() (pageHeader, error) {
 	var stored format.PageHeader
-	if err := decodeThrift(p.in, p.limit, &stored); err != nil {
+	err := p.seek(p.next)
+	if err == nil {
+		err = decodeThrift(p.in, p.limit, &stored)
+	}
+	if err != nil {
 		return pageHeader{}, fmt.Errorf("the file is corrupt: no page header: %w", err)
 	}
 	h := pageHeader{
 		kind: stored.Type, size: int(stored.UncompressedPageSize), storedSize: int(stored.CompressedPageSize),
-		checksum: uint32(stored.CRC), compressed: p.codec != format.Uncompressed,
+		checksum: uint32(stored.CRC), compressed: p.codec != format.Uncompressed, offset: offsetOf(p.file, p.in),
 	}
 	switch h.kind {
 	case format.DictionaryPage:
@@ -88,6 +114,7 @@ func (p *pageReader) header() (pageHeader, error) {
 	if min(h.size, h.storedSize, h.rows, h.repetitions.size, h.definitions.size) < 0 || max(int64(h.size), int64(h.storedSize), 8*int64(h.rows)) > p.limit {
 		return h, errors.New("the file is corrupt: a page has an impossible size")
 	}
+	p.next = h.offset + int64(h.storedSize)
 	return h, nil
 }
 
@@ -99,6 +126,9 @@ func (p *pageReader) body(h pageHeader, page []byte) error {
 	stored := page
 	if h.compressed {
 		stored = resize(&p.stored, h.storedSize)
+	}
+	if err := p.seek(h.offset); err != nil {
+		return err
 	}
 	if _, err := io.ReadFull(p.in, stored); err != nil {
 		return fmt.Errorf("the file is corrupt: a page is cut short: %w", err)

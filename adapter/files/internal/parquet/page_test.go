@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -31,7 +32,8 @@ func TestHadoopFrames(t *testing.T) {
 func TestChecksums(t *testing.T) {
 	const checkValue = 0xcbf43926 // CRC-32's, of these digits
 	read := func(stored string) error {
-		p := pageReader{in: bufio.NewReader(strings.NewReader(stored))}
+		file := io.NewSectionReader(strings.NewReader(stored), 0, 9)
+		p := pageReader{file: file, in: bufio.NewReader(file)}
 		return p.body(pageHeader{size: 9, storedSize: 9, checksum: checkValue}, make([]byte, 9))
 	}
 	at.Must(t, read("123456789"))

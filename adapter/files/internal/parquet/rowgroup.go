@@ -10,24 +10,38 @@ import (
 	"github.com/rellab-db/rellab/vector"
 )
 
-// A columnReader returns the rows of one column in a row group, some at a time.
+// A columnReader goes through the pages of one column in a row group, and decodes those that it is asked to.
 type columnReader interface {
-	next(ctx context.Context) (*vector.Vector, error)
+	// turn moves to the next page, and returns its number of rows.
+	turn(ctx context.Context) (rows int, _ error)
+	// decode returns the rows of the current page.
+	decode(ctx context.Context) (*vector.Vector, error)
 }
 
-// A cursor is a position in a column.
+// A cursor is a column's current page, which has the rows from..to of the row group.
 type cursor struct {
-	reader columnReader
-	page   *vector.Vector
-	used   int
-	// behind is how many rows the other columns have passed, which this one must yet.
-	behind int
+	reader   columnReader
+	from, to int
+	// page is nil until it is decoded.
+	page *vector.Vector
 }
 
-// readGroup emits a row group. A chunk ends wherever a page of one of its columns does.
-// Until a row passes the screen, only the columns that it tests are read.
-func (s *source) readGroup(ctx context.Context, opened *os.File, group int, request catalog.Request, emit func(*vector.Chunk) error) error {
+// readGroup emits the rows of a row group that may be in the request's ranges. A chunk ends wherever a page of one of
+// its columns does. Of a page that no chunk loads, only the header is read.
+func (s *source) readGroup(ctx context.Context, opened *os.File, group int, request catalog.Request, emit func(catalog.LazyChunk) error) error {
+	inColumn := func(position int, decode func() error) error {
+		if err := s.file.Decode(decode); err != nil {
+			return fmt.Errorf("%w (row group %d, column %q)", err, group, s.fields[position].Name)
+		}
+		return nil
+	}
 	rows := int(s.footer.RowGroups[group].NumRows)
+	wanted := rowRanges{{0, rows}}
+	for _, r := range request.Ranges {
+		if err := inColumn(r.Column, func() error { return s.narrow(&wanted, opened, group, r) }); err != nil || len(wanted) == 0 {
+			return err
+		}
+	}
 	cursors := make([]cursor, len(request.Columns))
 	openLeaf := func(l *leaf) *flatReader { return s.openFlat(opened, group, l, false) }
 	for i, position := range request.Columns {
@@ -36,53 +50,63 @@ func (s *source) readGroup(ctx context.Context, opened *os.File, group int, requ
 			defer reader.close()
 			cursors[i].reader = reader
 		} else {
-			cursors[i].reader = &nestedReader{column: s.columns[position], open: openLeaf}
+			cursors[i].reader = &nestedReader{column: s.columns[position], open: openLeaf, rows: rows}
 		}
 	}
-	for screen := request.Screen; rows > 0; {
-		isRead := func(i int) bool { return screen == nil || screen.Tested[i] }
-		chunk := &vector.Chunk{Len: min(rows, rowsPerChunk), Columns: make([]*vector.Vector, len(cursors))}
-		for i := range cursors {
-			if c := &cursors[i]; isRead(i) {
-				if err := s.file.Decode(func() error { return c.fill(ctx, rows) }); err != nil {
-					return fmt.Errorf("%w (row group %d, column %q)", err, group, s.fields[request.Columns[i]].Name)
+	var from, to int
+	load := func(i int) (v *vector.Vector, err error) {
+		err = inColumn(request.Columns[i], func() (err error) {
+			v, err = cursors[i].slice(ctx, from, to)
+			return err
+		})
+		return v, err
+	}
+	for _, stretch := range wanted {
+		for from = stretch.from; from < stretch.to; from = to {
+			to = min(stretch.to, from+rowsPerChunk)
+			for i, position := range request.Columns {
+				if err := inColumn(position, func() error { return cursors[i].seek(ctx, from, rows) }); err != nil {
+					return err
 				}
-				chunk.Len = min(chunk.Len, c.page.Len-c.used)
+				to = min(to, cursors[i].to)
 			}
-		}
-		for i, c := range cursors {
-			if isRead(i) {
-				chunk.Columns[i] = c.page.Slice(c.used, c.used+chunk.Len)
-			}
-		}
-		if screen == nil {
-			if err := emit(chunk); err != nil {
+			if err := ctx.Err(); err != nil {
 				return err
 			}
-		} else if !screen.Drops(chunk) {
-			screen = nil
-			continue
+			if err := emit(catalog.LazyChunk{Len: to - from, Load: load}); err != nil {
+				return err
+			}
 		}
-		for i := range cursors {
-			cursors[i].behind += chunk.Len
-		}
-		rows -= chunk.Len
 	}
 	return nil
 }
 
-// fill catches up, and turns pages until it is on one with rows to use. The row group has the given rows left.
-func (c *cursor) fill(ctx context.Context, left int) (err error) {
-	c.used, c.behind = c.used+c.behind, 0
-	for c.page == nil || c.used >= c.page.Len {
-		if c.page != nil {
-			c.used -= c.page.Len
-		}
-		if c.page, err = c.reader.next(ctx); err != nil {
+// seek turns to the page that has a row, in a row group of so many rows.
+func (c *cursor) seek(ctx context.Context, row, rows int) error {
+	for c.to <= row {
+		length, err := c.reader.turn(ctx)
+		if err != nil {
 			return err
-		} else if c.page.Len-c.used > left {
+		}
+		c.from, c.to, c.page = c.to, c.to+length, nil
+		if c.to > rows {
 			return errors.New("the file is corrupt: a column has more rows than its row group")
 		}
 	}
 	return nil
+}
+
+// slice returns the rows from..to of the row group, which are on the current page.
+func (c *cursor) slice(ctx context.Context, from, to int) (*vector.Vector, error) {
+	if c.page == nil {
+		page, err := c.reader.decode(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if page.Len != c.to-c.from {
+			return nil, errors.New("the file is corrupt: a column does not have the rows that it claims")
+		}
+		c.page = page
+	}
+	return c.page.Slice(from-c.from, to-c.from), nil
 }

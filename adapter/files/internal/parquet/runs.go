@@ -3,6 +3,8 @@ package parquet
 import (
 	"encoding/binary"
 	"errors"
+
+	"github.com/rellab-db/rellab/internal/simd"
 )
 
 var errRuns = errors.New("the file is corrupt: a page has fewer values than it claims")
@@ -43,7 +45,19 @@ func fill[T any](out []T, value T) {
 
 // unpack fills out with the entries of table at bit-packed positions.
 func unpack[T any](out []T, data []byte, width uint, table []T) {
+	done := 0
+	switch table := any(&table).(type) {
+	case *[]int8:
+		done = simd.Unpack(*any(&out).(*[]int8), data, width, *table)
+	case *[]int16:
+		done = simd.Unpack(*any(&out).(*[]int16), data, width, *table)
+	case *[]int32:
+		done = simd.Unpack(*any(&out).(*[]int32), data, width, *table)
+	case *[]int64:
+		done = simd.Unpack(*any(&out).(*[]int64), data, width, *table)
+	}
 	// Eight positions take width bytes, and four narrow ones fit in a word.
+	out, data = out[done:], data[done/8*int(width):]
 	if width <= 15 {
 		shift, mask := width&15, uint64(1)<<width-1
 		for ; len(out) >= 8 && len(data) >= 16; out, data = out[8:], data[shift:] {

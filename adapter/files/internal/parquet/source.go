@@ -74,6 +74,14 @@ func (s *source) isEncrypted(l *leaf) bool {
 	return len(s.footer.RowGroups) > 0 && s.footer.RowGroups[0].Columns[l.index].CryptoMetadata.Value != nil
 }
 
+// flatLeaf returns the leaf of a column, or nil if that is nested or unreadable.
+func (s *source) flatLeaf(position int) *leaf {
+	if s.columns[position] == nil {
+		return nil
+	}
+	return s.columns[position].leaf
+}
+
 // RowCount returns the number of rows, which the footer has.
 func (s *source) RowCount() int64 { return s.rows }
 
@@ -88,8 +96,34 @@ func (s *source) Open(_ context.Context, request catalog.Request) (catalog.Reade
 		}
 		return s.unreadable.Check(request.Columns)
 	})
-	read := func(ctx context.Context, part int, emit func(*vector.Chunk) error) error {
-		return s.file.Use(func(opened *os.File) error { return s.readGroup(ctx, opened, groups[part], request, emit) })
-	}
-	return datafile.Scan{Count: len(groups), ReadPart: read}, err
+	return &scan{s, request, groups}, err
 }
+
+// IsColumnar returns true.
+func (*source) IsColumnar() bool { return true }
+
+// A scan has a part for each of some row groups. It holds nothing open between them.
+type scan struct {
+	source  *source
+	request catalog.Request
+	groups  []int
+}
+
+func (s *scan) Parts() int { return len(s.groups) }
+
+func (s *scan) Read(ctx context.Context, part int, emit func(*vector.Chunk) error) error {
+	return s.ReadLazily(ctx, part, catalog.LoadingAll(len(s.request.Columns), emit))
+}
+
+func (s *scan) ReadLazily(ctx context.Context, part int, emit func(catalog.LazyChunk) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return s.source.file.Use(func(opened *os.File) error { return s.source.readGroup(ctx, opened, s.groups[part], s.request, emit) })
+}
+
+func (s *scan) Summarize(part, column int) (catalog.Summary, bool) {
+	return s.source.summarize(s.groups[part], s.request.Columns[column])
+}
+
+func (*scan) Close() error { return nil }

@@ -13,20 +13,29 @@ import (
 
 // outside reports whether a row group's statistics show that it has no row in a range.
 func (s *source) outside(group int, r catalog.Range) bool {
-	column := s.columns[r.Column]
-	if column == nil || column.leaf == nil || !s.hasOrderedBounds(column.leaf) {
+	l := s.flatLeaf(r.Column)
+	if l == nil || !s.hasOrderedBounds(l) {
 		return false
 	}
-	l := column.leaf
 	stored := &s.footer.RowGroups[group].Columns[l.index].MetaData.Statistics
-	least, greatest := l.bound(stored.MinValue), l.bound(stored.MaxValue)
+	return l.excludes(r, stored.MinValue, stored.MaxValue, lacksNaN(stored))
+}
+
+func lacksNaN(stored *format.Statistics) bool {
+	count, known := stored.NaNCount.Get()
+	return known && count == 0
+}
+
+// excludes reports whether the stored bounds of a row group or a page show that it has no value in a range.
+func (l *leaf) excludes(r catalog.Range, storedLeast, storedGreatest []byte, lacksNaN bool) bool {
+	least, greatest := l.bound(storedLeast), l.bound(storedGreatest)
 	if l.result.IsFloat() {
 		// A writer that let NaN into one bound has compared it with numbers, and may have spoiled the other.
 		if least.IsNull() || greatest.IsNull() || math.IsNaN(least.Float()) || math.IsNaN(greatest.Float()) {
 			return false
 		}
 		// The bounds leave NaN out, and here it is greater than every number.
-		if count, known := stored.NaNCount.Get(); !known || count > 0 {
+		if !lacksNaN {
 			greatest = vector.NullOf(l.result)
 		}
 	}
@@ -34,6 +43,27 @@ func (s *source) outside(group int, r catalog.Range) bool {
 		return false
 	}
 	return r.Excludes(least, greatest)
+}
+
+// summarize returns a column's statistics in a row group, if the writer states that they are exact.
+// Without that, the format lets a bound be any value beyond the true one.
+func (s *source) summarize(group, position int) (_ catalog.Summary, exact bool) {
+	l := s.flatLeaf(position)
+	if l == nil || !s.hasOrderedBounds(l) {
+		return catalog.Summary{}, false
+	}
+	rows, stored := s.footer.RowGroups[group].NumRows, &s.footer.RowGroups[group].Columns[l.index].MetaData.Statistics
+	least, greatest := l.bound(stored.MinValue), l.bound(stored.MaxValue)
+	switch {
+	case stored.NullCount == rows:
+		exact = least.IsNull() && greatest.IsNull()
+	case stored.NullCount < 0 || stored.NullCount > rows || least.IsNull() || greatest.IsNull():
+	case l.result.IsFloat() && (!lacksNaN(stored) || math.IsNaN(greatest.Float()) || least.Float() == 0 || greatest.Float() == 0):
+		// The bounds leave NaN out, and a zero among them has either sign whatever the rows have.
+	default:
+		exact = stored.IsMinValueExact.V && stored.IsMaxValueExact.V && least.Compare(greatest) <= 0
+	}
+	return catalog.Summary{Rows: rows, Values: rows - stored.NullCount, Least: least, Greatest: greatest}, exact
 }
 
 // hasOrderedBounds reports whether a leaf's min_value and max_value are in the order of its values.
@@ -100,6 +130,8 @@ func (l *leaf) statisticsOf(entries *stripe, bytes *vector.Vector) format.Statis
 		return statistics
 	}
 	statistics.MinValue, statistics.MaxValue = append([]byte{}, bytes.Text(least)...), append([]byte{}, bytes.Text(greatest)...)
+	statistics.IsMinValueExact.Set(!isFloat || v.Floats()[least] != 0)
+	statistics.IsMaxValueExact.Set(!isFloat || v.Floats()[greatest] != 0)
 	if signByte := len(statistics.MinValue) - 1; isFloat { // A bound of zero must cover both zeros.
 		if v.Floats()[least] == 0 {
 			statistics.MinValue[signByte] = 0x80

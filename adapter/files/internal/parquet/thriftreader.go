@@ -9,6 +9,8 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+
+	"github.com/parquet-go/parquet-go/format"
 )
 
 // A thriftReader decodes the compact protocol. After its first error it reads only zeros.
@@ -75,7 +77,7 @@ func (r *thriftReader) value(wire wireType, s *shape, v reflect.Value) {
 		r.fail(errors.New("its metadata is nested too deeply"))
 	}
 	switch wire {
-	case wireTrue, wireFalse: // In a list or a map, a boolean takes a byte. No structure here has one.
+	case wireTrue, wireFalse: // In a list or a map, a boolean takes a byte. None that is needed here is in one.
 		r.byte()
 	case wireInt8:
 		r.setInteger(v, int64(int8(r.byte())))
@@ -147,6 +149,10 @@ func (r *thriftReader) skipMap() {
 func (r *thriftReader) fields(s *shape, v reflect.Value) {
 	var seen uint64
 	var number int64
+	if s != nil && v.Type() == reflect.TypeFor[format.Statistics]() {
+		// The structure has no flag for this field, and a count that is absent must not be taken for zero.
+		v.Addr().Interface().(*format.Statistics).NullCount = -1
+	}
 	for header := r.byte(); header != byte(wireStop) && r.err == nil; header = r.byte() {
 		number += int64(header >> 4)
 		if header>>4 == 0 {

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -28,3 +29,11 @@ for name, options in {
     "split": dict(compression="gzip", use_dictionary=False, column_encoding=splits, use_deprecated_int96_timestamps=True),
 }.items():
     pq.write_table(table, f"{name}.parquet", store_schema=False, **options)
+
+# TestQueriesOnFiles has these rows too. Each writer adds what it can for skipping, and pyarrow's dictionaries overflow.
+rows = duckdb.sql(open("indexed.sql").read()).to_arrow_table()
+filters = {name: {"ndv": 200, "fpp": 0.05} for name in rows.column_names if name != "flag"}
+indexed = dict(row_group_size=800, data_page_size=300, write_batch_size=130, write_page_index=True, bloom_filter_options=filters)
+pq.write_table(rows, "indexed1.parquet", dictionary_pagesize_limit=600, store_schema=False, **indexed)
+pq.write_table(rows, "indexed2.parquet", use_dictionary=False, data_page_version="2.0", compression="zstd", store_decimal_as_integer=True, store_schema=False, **indexed)
+duckdb.sql("COPY rows TO 'indexed_duckdb.parquet' (row_group_size 2048, dictionary_size_limit 2048)")

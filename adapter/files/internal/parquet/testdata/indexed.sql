@@ -1,0 +1,15 @@
+SELECT
+  CAST(i AS BIGINT) AS id,
+  CAST(i % 50 * 2 - 50 AS TINYINT) AS tiny,
+  CAST(CASE WHEN i % 5 <> 0 AND i NOT BETWEEN 700 AND 1700 THEN i * 37 % 400 * 2 - 300 END AS INTEGER) AS gaps,
+  CAST(CASE WHEN i = 1234 THEN 5000000000 ELSE -i END AS BIGINT) AS outlier,
+  CAST(i % 90 * 0.25 - 3 AS DECIMAL(12, 2)) AS price,
+  CAST(CASE WHEN i = 2000 THEN 'NaN' WHEN i % 11 <> 0 THEN CAST(i - i % 8 AS TEXT) END AS DOUBLE) AS ratio,
+  CASE WHEN i % 13 <> 0 THEN 'é' || CAST(i * 7 % 300 AS TEXT) END AS word,
+  CASE WHEN i = 900 THEN '' ELSE repeat('long ', CASE WHEN i >= 2395 THEN 60 ELSE 1 END) || CAST(i - i % 100 AS TEXT) END AS remark,
+  DATE '2024-01-01' + CAST(i - i % 20 AS INTEGER) AS day,
+  TIMESTAMP '2024-01-01 00:00:00' + i % 60 * INTERVAL '1 second' AS moment,
+  CAST('f0000000-0000-0000-0000-0000000000' || CAST(10 + i % 40 * 2 AS TEXT) AS UUID) AS tag,
+  i % 3 = 0 AS flag,
+  CAST(NULL AS INTEGER) AS nothing
+FROM generate_series(0, 2399) AS g(i)
