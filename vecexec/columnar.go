@@ -19,7 +19,11 @@ func (e *executor) isColumnar(s *algebra.Scan) bool {
 
 // aggregateSummaries answers count, min and max of a whole table from its source's summaries, if those are enough.
 func (e *executor) aggregateSummaries(a *algebra.Aggregate, d pipeline.Demand, out pipeline.Output) (done bool, err error) {
-	scan, isScan := a.Input.(*algebra.Scan)
+	below := a.Input
+	for algebra.Is[*algebra.Project](below) {
+		below = below.Inputs()[0]
+	}
+	scan, isScan := below.(*algebra.Scan)
 	if !isScan || len(a.Keys) > 0 || a.Sets != nil || !e.isColumnar(scan) {
 		return false, nil
 	}
@@ -31,10 +35,10 @@ func (e *executor) aggregateSummaries(a *algebra.Aggregate, d pipeline.Demand, o
 		}
 		for _, arg := range call.Args {
 			column, isColumn := arg.(*algebra.Column)
-			if !isColumn || pipeline.IndexOf(scan.Columns, column) < 0 {
+			if !isColumn || origin(a.Input, column) < 0 {
 				return false, nil
 			}
-			positions = append(positions, scan.Positions[pipeline.IndexOf(scan.Columns, column)])
+			positions = append(positions, origin(a.Input, column))
 		}
 	}
 	if len(positions) == 0 { // A scan of no columns reads nothing as it is.
@@ -93,13 +97,16 @@ func (e *executor) topNBound(s *algebra.Scan, d pipeline.Demand) (algebra.Conjun
 	if !isBelowSort || len(top.Order) == 0 || !e.isColumnar(s) || !isCounted || top.Rows > counted.RowCount()/rowsPerPage {
 		return nil, nil
 	}
-	tested := d.Where.Cols().With(top.sort.Keys[0].Col.ID)
+	first := top.Order[0]
+	key := algebra.SortKey{Col: s.Columns[slices.Index(s.Positions, first.Column)], Descending: first.Descending, NullsFirst: first.NullsFirst}
+	tested := d.Where.Cols().With(key.Col.ID)
 	// A filter between the scan and the sort could drop the rows that set the bound.
 	seesAll := len(top.where) == len(d.Where) && len(d.Filters) == 0 && !slices.ContainsFunc(d.Where, algebra.IsVolatile)
 	if !seesAll || d.Cols.Union(tested).Len() < 3*tested.Len() {
 		return nil, nil
 	}
-	return sorting.Executor{Runtime: e.runtime, Spills: e.spills, Inputs: filteredScan{e, s, d.Where}}.Bound(top.sort)
+	byKey := algebra.NewSort(s, []algebra.SortKey{key}, 0, top.Rows)
+	return sorting.Executor{Runtime: e.runtime, Spills: e.spills, Inputs: filteredScan{e, s, d.Where}}.Bound(byKey)
 }
 
 // filteredScan runs a scan with a predicate in the place of any input.

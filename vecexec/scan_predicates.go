@@ -86,13 +86,12 @@ func prefixOf(call *algebra.Call) (prefix string, exact bool) {
 // topN is what a sort with a limit needs of the scan below it, once some filters have been applied.
 type topN struct {
 	catalog.TopN
-	sort  *algebra.Sort
 	where algebra.Conjuncts
 }
 
 // topNBelow returns the scan whose rows a sort with a limit picks from, if there is one and the sort's keys are columns of it.
 func topNBelow(s *algebra.Sort) (*algebra.Scan, topN) {
-	top := topN{TopN: catalog.TopN{Rows: sorting.LimitEnd(s)}, sort: s}
+	top := topN{TopN: catalog.TopN{Rows: sorting.LimitEnd(s)}}
 	below := s.Input
 	for algebra.Is[*algebra.Project](below) || algebra.Is[*algebra.Filter](below) {
 		if filter, ok := below.(*algebra.Filter); ok {
@@ -105,13 +104,33 @@ func topNBelow(s *algebra.Sort) (*algebra.Scan, topN) {
 		return nil, top
 	}
 	for _, key := range s.Keys {
-		at := pipeline.IndexOf(scan.Columns, key.Col)
-		if at < 0 {
+		position := origin(s.Input, key.Col)
+		if position < 0 {
 			return nil, top
 		}
-		top.Order = append(top.Order, catalog.OrderKey{Column: scan.Positions[at], Descending: key.Descending, NullsFirst: key.NullsFirst})
+		top.Order = append(top.Order, catalog.OrderKey{Column: position, Descending: key.Descending, NullsFirst: key.NullsFirst})
 	}
 	return scan, top
+}
+
+// origin follows a column of r down through filters and projections that only rename it. It returns its position in
+// the scanned table, or -1.
+func origin(r algebra.Rel, c *algebra.Column) int {
+	switch r := r.(type) {
+	case *algebra.Scan:
+		if at := pipeline.IndexOf(r.Columns, c); at >= 0 {
+			return r.Positions[at]
+		}
+	case *algebra.Filter:
+		return origin(r.Input, c)
+	case *algebra.Project:
+		for _, item := range r.Items {
+			if below, isColumn := item.Expr.(*algebra.Column); isColumn && item.Col.ID == c.ID {
+				return origin(r.Input, below)
+			}
+		}
+	}
+	return -1
 }
 
 // offerPredicates adds the predicates of a scan to a request. It adds a top-N only if the predicates say exactly which rows reach the sort.

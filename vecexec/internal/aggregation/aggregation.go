@@ -45,7 +45,12 @@ func (e Executor) Run(r *algebra.Aggregate, limit int64, d pipeline.Demand, out 
 	state, overflow := e.Runtime.NewAccount(aggregateName), e.Spills.NewBuffer(aggregateName, a.reads, 16*(len(a.Keys)+len(a.Calls)))
 	defer state.Release()
 	defer overflow.Close()
-	produce := func(out pipeline.Output) error { return e.Inputs.Run(r.Input, below, out) }
+	produce := func(out pipeline.Output) error {
+		if len(a.Calls) == 0 && len(a.Keys) == 1 && a.Keys[0].Type().IsBytes() {
+			out = out.After(dropRepeats(a.Keys[0]))
+		}
+		return e.Inputs.Run(r.Input, below, out)
+	}
 	if a.Sorted || a.isInputSorted(r.Input, e.Resident) {
 		return a.aggregateSorted(state, produce)
 	}

@@ -49,7 +49,7 @@ func (e Executor) sortRows(s *algebra.Sort, end int64, d pipeline.Demand, emit s
 	defer buffer.Close()
 	var rows *pipeline.Relation
 	if e.keepsOnlyBest(end, len(buffer.Columns())) {
-		rows, keys, err = e.topCandidates(s, s.Keys, int(end), d)
+		rows, keys, err = e.topCandidates(s, int(end), d)
 	} else {
 		err = buffer.Fill(e.Inputs, s.Input, d.Filters)
 		rows = buffer.Rows()

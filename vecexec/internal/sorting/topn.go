@@ -16,14 +16,12 @@ import (
 // maxTopRows is the largest limit for which keeping only the best rows beats sorting all.
 const maxTopRows = 1 << 17
 
-// topCandidates returns rows that include the first n of a sort's input by some keys, and the keys to sort them by. The last key is the
+// topCandidates returns rows that include the first n of a sort, and the keys to sort them by. The last key is the
 // number of the morsel, so ties are broken as they would be on one thread.
-func (e Executor) topCandidates(
-	s *algebra.Sort, by []algebra.SortKey, n int, d pipeline.Demand,
-) (*pipeline.Relation, []algebra.SortKey, error) {
+func (e Executor) topCandidates(s *algebra.Sort, n int, d pipeline.Demand) (*pipeline.Relation, []algebra.SortKey, error) {
 	morsel := algebra.IDsAfter(s).New("", "morsel", vector.BigInt)
 	columns := append(d.Cols.Pick(s.Props().Output), morsel)
-	keys := append(slices.Clip(by), algebra.SortKey{Col: morsel})
+	keys := append(slices.Clip(s.Keys), algebra.SortKey{Col: morsel})
 	candidates := make([]*topN, e.Runtime.Team().Threads)
 	err := e.Inputs.Run(s.Input, d, pipeline.NewOutput(func(w *pipeline.Worker, in *eval.Batch) pipeline.Push {
 		if candidates[w.Index] == nil {
@@ -44,14 +42,14 @@ func (e Executor) topCandidates(
 	return rows, keys, err
 }
 
-// Bound returns a predicate on the first key of a sort with a limit, which the rows within the limit pass, and few
+// Bound returns a predicate on the one key of a sort with a limit, which the rows within the limit pass, and few
 // others. It reads only that column of the input. It returns none if the limit is large.
 func (e Executor) Bound(s *algebra.Sort) (algebra.Conjuncts, error) {
 	key, end := s.Keys[0], LimitEnd(s)
 	if !e.keepsOnlyBest(end, 1) {
 		return nil, nil
 	}
-	rows, keys, err := e.topCandidates(s, s.Keys[:1], int(end), pipeline.Demand{Cols: algebra.SetOf(key.Col)})
+	rows, keys, err := e.topCandidates(s, int(end), pipeline.Demand{Cols: algebra.SetOf(key.Col)})
 	if err != nil || rows.Len < int(end) {
 		return nil, err
 	}

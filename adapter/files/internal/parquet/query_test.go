@@ -72,6 +72,7 @@ func TestQueriesOnFiles(t *testing.T) {
 		"SELECT * FROM $t WHERE id IN (3, 500, 501, 2399) ORDER BY id",
 		"SELECT * FROM $t JOIN (VALUES (1234), (1240)) v(id) USING (id) ORDER BY id",
 		"SELECT word, max(remark), count(gaps), count(DISTINCT tag) FROM $t GROUP BY word ORDER BY word",
+		"SELECT DISTINCT word FROM $t WHERE id % 7 <> 3 ORDER BY word",
 		"SELECT count(*), min(id), count(gaps), max(day) FROM $t HAVING min(id) = 0",
 	}
 	for column, values := range map[string][]string{
@@ -87,7 +88,8 @@ func TestQueriesOnFiles(t *testing.T) {
 		for _, test := range tests {
 			queries = append(queries, fmt.Sprintf("SELECT count(*), sum(id), sum(gaps), max(word) FROM $t WHERE %s %s", column, test))
 		}
-		queries = append(queries, fmt.Sprintf("SELECT min(%[1]s), max(%[1]s), count(%[1]s), count(*) FROM $t", column))
+		queries = append(queries, fmt.Sprintf("SELECT min(%[1]s), max(%[1]s), count(%[1]s), count(*) FROM $t", column),
+			fmt.Sprintf("SELECT count(DISTINCT %s) FROM $t", column))
 	}
 	compare(t, db, queries, own, "testdata/indexed1.parquet", "testdata/indexed2.parquet", "testdata/indexed_duckdb.parquet")
 }
@@ -102,10 +104,19 @@ func TestFirstOfWideRows(t *testing.T) {
 		queries = append(queries, "SELECT * FROM $t ORDER BY "+order+", id LIMIT 2", "SELECT * FROM $t WHERE few > 3 ORDER BY "+order+", id LIMIT 3 OFFSET 2")
 	}
 	compare(t, db, append(queries,
+		"SELECT * FROM (SELECT id AS score, score AS id, word, few FROM $t) ORDER BY id DESC, score LIMIT 5",
 		"SELECT * FROM $t WHERE score = 5 ORDER BY id DESC LIMIT 5",
 		"SELECT * FROM (SELECT *, 1000 / (few + 1) AS ratio2 FROM $t) WHERE ratio2 = 200 ORDER BY score, id LIMIT 5",
 		"SELECT * FROM (SELECT * FROM $t ORDER BY score, id LIMIT 5) WHERE bit = 1 ORDER BY id",
 	), file, folder)
+}
+
+// Each row group has its own dictionary, and NULL and one text come only after all the others.
+func TestDistinctCodes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "t.parquet")
+	db := open(t, `COPY (SELECT CASE WHEN i = 100000 THEN 'late' WHEN i <> 120000 THEN CAST(i % 2 + i / 131072 AS TEXT) END AS word
+		FROM generate_series(0, 149999) g(i)) TO '`+path+"'")
+	at.Equal(t, answer(t, db, "SELECT DISTINCT word FROM $t ORDER BY word", "'"+path+"'"), "0\n1\n2\nlate\n<nil>\n")
 }
 
 func TestIndexesSkipRows(t *testing.T) {
@@ -141,10 +152,12 @@ func TestUnneededPagesAreNotRead(t *testing.T) {
 	content[strings.Index(string(content), "marked text")-1] = 0xff // the high byte of its length
 	at.Must(t, os.WriteFile(path, content, 0o600))
 	for query, want := range map[string]string{
-		"SELECT word FROM $t WHERE id % 200000 = 7":   "7\n",
-		"SELECT min(word), count(word) FROM $t":       "0 150000\n",
-		"SELECT * FROM $t ORDER BY id LIMIT 1":        "0 0 0\n",
-		"SELECT word FROM $t WHERE few * 2 + 1 = 100": "",
+		"SELECT word FROM $t WHERE id % 200000 = 7":         "7\n",
+		"SELECT max(w) > '' FROM $t AS v(i, f, w)":          "true\n",
+		"SELECT * FROM $t AS v(i, f, w) ORDER BY i LIMIT 1": "0 0 0\n",
+		"SELECT min(word), count(word) FROM $t":             "0 150000\n",
+		"SELECT * FROM $t ORDER BY id LIMIT 1":              "0 0 0\n",
+		"SELECT word FROM $t WHERE few * 2 + 1 = 100":       "",
 	} {
 		at.Equal(t, answer(t, db, query, "'"+path+"'"), want)
 	}
