@@ -13,8 +13,9 @@ func HasSnappy() bool { return hasAVX2 }
 // snappyIndex has the sizes of the elements, and of the pairs of them, that could begin in a stretch of the input.
 // To go from one pair to the next then takes one load, where one element would take a load and some arithmetic.
 type snappyIndex struct {
-	sizes, pairSizes [2048]uint8
-	from, to         int
+	// sizes has those of single elements, and then those of pairs.
+	sizes    [2][2048]uint8
+	from, to int
 }
 
 // decode decodes some elements. It stops at one that is rare or invalid, or is near an end of a buffer.
@@ -25,14 +26,14 @@ func (x *snappyIndex) decode(out, in []byte, written, read int) (nowWritten, now
 		return written, read
 	}
 	if read >= x.to {
-		count := groupsOf(32, min(len(in)-margin-read, len(x.sizes)))
+		count := groupsOf(32, min(len(in)-margin-read, len(x.sizes[0])))
 		if count <= 0 {
 			return written, read
 		}
-		snappySizes(&x.sizes[0], &in[read], count)
+		snappySizes(&x.sizes[0][0], &in[read], count)
 		x.from, x.to = read, read+32*count
 	}
-	return snappyElements(&out[0], &in[0], &x.sizes[read-x.from], &theSnappyTables().lengths[0], written, read, outEnd, x.to)
+	return snappyElements(&out[0], &in[0], &x.sizes[0][read-x.from], &theSnappyTables().lengths[0], written, read, outEnd, x.to)
 }
 
 // snappyTables tells the assembly what each tag means, and how each element changes the window of the last 16 bytes.

@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The offsets of the fields of snappyTables, and of the second field of snappyIndex.
+// The offsets of the fields of snappyTables, and of the sizes of pairs in snappyIndex.
 const (
 	lengthsAt   = 0
 	masksAt     = 1024
