@@ -165,6 +165,11 @@ func (c *Config) chooseVariants() (programs []*program, err error) {
 			c.Estimators = append(c.Estimators, Named(name))
 		}
 	}
+	for name, given := range map[string]string{"postgres": c.Postgres, "duckdb": c.DuckDB} {
+		if given != "" && !slices.ContainsFunc(c.Estimators, func(e Estimator) bool { return e.system == name }) {
+			return nil, fmt.Errorf("--%s says where the system is, but nothing uses it; add --run-on %[1]s, or --estimator %[1]s", name)
+		}
+	}
 	return c.addPrograms()
 }
 

@@ -3,8 +3,12 @@ package benchmarks
 import (
 	"bytes"
 	"context"
+	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"math"
 	"os"
 	"regexp"
@@ -14,6 +18,7 @@ import (
 
 	"github.com/rellab-db/rellab/benchmarks/internal/joingraph"
 	"github.com/rellab-db/rellab/benchmarks/results"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/internal/textfile"
 	"github.com/rellab-db/rellab/stats"
 )
@@ -68,15 +73,13 @@ func (s *session) match(file estimates) (map[*query]map[joingraph.Key]float64, e
 	if len(file[""]) != used[""] {
 		return nil, fmt.Errorf("has %d numbers, but the workload has %d sub-plans", len(file[""]), used[""])
 	}
+	for _, id := range slices.Sorted(maps.Keys(used)) {
+		if numbers := file[id]; len(numbers) != used[id] && slices.Min(numbers) != slices.Max(numbers) {
+			return nil, fmt.Errorf("has %d estimates that differ for the id %s, which is that of %d sub-plans", len(numbers), id, used[id])
+		}
+	}
 	return byQuery, nil
 }
-
-var (
-	lineEnd = regexp.MustCompile(`\r\n?|\n`)
-	// idAndRows allows for what a spreadsheet or a data frame puts around and between them.
-	idAndRows = regexp.MustCompile(`^"?([0-9a-fA-F]{16})"?[\s,;|:]+"?([^"]*?)"?[\s,;]*$`)
-	blank     = regexp.MustCompile(`^[\s,;]*$`)
-)
 
 func readEstimates(path string) (estimates, error) {
 	content, err := os.ReadFile(path)
@@ -87,26 +90,103 @@ func readEstimates(path string) (estimates, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	lines, file := lineEnd.Split(text, -1), make(estimates)
-	// Where lines have ids, those above the first are a title or a header.
-	first := slices.IndexFunc(lines, func(line string) bool { id, _ := splitEstimate(line); return id != "" })
-	for i := max(0, first); i < len(lines); i++ {
-		if blank.MatchString(lines[i]) {
-			continue
-		}
-		id, rows := splitEstimate(lines[i])
-		number, err := strconv.ParseFloat(rows, 64)
-		if first >= 0 && id == "" {
-			return nil, fmt.Errorf("%s:%d: expected a sub-plan's id and its rows, but found %.40q", path, i+1, lines[i])
+	entries, hasIDs, err := entriesOf(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	file := make(estimates)
+	for _, e := range entries {
+		number, err := strconv.ParseFloat(e.rows, 64)
+		if hasIDs && e.id == "" {
+			return nil, fmt.Errorf("%s:%d: expected a sub-plan's id and its rows, but found %.40q", path, e.line, e.rows)
 		} else if err != nil || !(number >= 0) || math.IsInf(number, 0) {
-			return nil, fmt.Errorf("%s:%d: expected one number of rows that is not negative, but found %.40q", path, i+1, rows)
+			return nil, fmt.Errorf("%s:%d: expected one number of rows that is not negative, but found %.40q", path, e.line, e.rows)
 		}
-		file[id] = append(file[id], number)
+		file[e.id] = append(file[e.id], number)
 	}
 	if len(file) == 0 {
 		return nil, fmt.Errorf("%s has no estimates", path)
 	}
 	return file, nil
+}
+
+// entry is one estimate as it is written.
+type entry struct {
+	line     int
+	id, rows string
+}
+
+var (
+	lineEnd = regexp.MustCompile(`\r\n?|\n`)
+	// idAndRows allows for what a spreadsheet or a data frame puts around and between them.
+	idAndRows = regexp.MustCompile(`^"?([0-9a-fA-F]{16})"?[\s,;|:]+"?([^"]*?)"?[\s,;]*$`)
+	blank     = regexp.MustCompile(`^[\s,;]*$`)
+)
+
+// entriesOf reads a list of JSON objects, a table whose header names the column id, or else lines with no other columns.
+func entriesOf(text string) (entries []entry, hasIDs bool, _ error) {
+	var list []json.RawMessage
+	lines := lineEnd.Split(text, -1)
+	if json.Unmarshal([]byte(text), &list) == nil {
+		lines = slice.Map(list, func(object json.RawMessage) string { return string(object) })
+	}
+	for i, line := range lines {
+		id, rows := splitEstimate(line)
+		if header := headerOf(line); header != nil && !hasIDs {
+			entries, err := header.entriesBelow(lines[i+1:], i+1)
+			return entries, true, err
+		} else if id != "" && !hasIDs {
+			entries, hasIDs = nil, true // The lines above the first id are a title.
+		}
+		if !blank.MatchString(line) {
+			entries = append(entries, entry{i + 1, id, rows})
+		}
+	}
+	return entries, hasIDs, nil
+}
+
+// estimatesHeader has the names of a table's columns in lower case.
+type estimatesHeader struct {
+	names     []string
+	separator rune
+}
+
+// headerOf returns nil unless a line has the name id among others.
+func headerOf(line string) *estimatesHeader {
+	for _, separator := range ",;\t" {
+		names := slice.Map(strings.Split(strings.ToLower(line), string(separator)), func(name string) string { return strings.Trim(name, `" `) })
+		if len(names) > 1 && slices.Contains(names, "id") {
+			return &estimatesHeader{names, separator}
+		}
+	}
+	return nil
+}
+
+// entriesBelow reads the column rows, or else the only other one that has a name. The index that pandas writes has none.
+func (h *estimatesHeader) entriesBelow(lines []string, headerLine int) (entries []entry, _ error) {
+	id, rows := slices.Index(h.names, "id"), slices.Index(h.names, "rows")
+	if others := slices.DeleteFunc(slices.Clone(h.names), func(name string) bool { return name == "" || name == "id" }); len(others) == 1 {
+		rows = slices.Index(h.names, others[0])
+	} else if rows < 0 {
+		return nil, fmt.Errorf("line %d has the columns %q; name the one with the estimates rows", headerLine, h.names)
+	}
+	reader := csv.NewReader(strings.NewReader(strings.Repeat("\n", headerLine) + strings.Join(lines, "\n")))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = h.separator, -1, true, h.separator != '\t'
+	for {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return entries, nil
+		} else if err != nil {
+			return nil, err
+		} else if blank.MatchString(strings.Join(cells, "")) {
+			continue
+		}
+		line, _ := reader.FieldPos(0)
+		if len(cells) <= max(id, rows) || strings.Join(cells[min(len(cells), len(h.names)):], "") != "" {
+			return nil, fmt.Errorf("line %d has %d cells, but the header has %d", line, len(cells), len(h.names))
+		}
+		entries = append(entries, entry{line, strings.ToLower(strings.TrimSpace(cells[id])), strings.TrimSpace(cells[rows])})
+	}
 }
 
 // splitEstimate takes a line apart. It may be JSON with "id" and "rows".

@@ -37,7 +37,7 @@ type execution struct {
 
 var errWrongRows = errors.New("the plan's rows are not those of the query's other plans")
 
-func (e *execution) median() results.Number { return results.Sorted(e.times).Quantile(0.5) }
+func (e *execution) median() results.Number { return results.Sorted(e.times).Median() }
 
 func (m *measuring) executionOf(plan algebra.Rel, without vecexec.Features, random bool) *execution {
 	for _, e := range m.executions {

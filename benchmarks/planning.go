@@ -105,7 +105,7 @@ func (m *measuring) planTrial(ctx context.Context, t *trial, p planner) error {
 		times = append(times, found.ms)
 	}
 	r := &t.result
-	r.PlanMS = results.Sorted(times).Quantile(0.5)
+	r.PlanMS = results.Sorted(times).Median()
 	r.Pairs = found.pairs
 	r.Groups = found.groups
 	r.Shape = shapeOf(found.plan)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"time"
 
@@ -109,6 +110,12 @@ type reply struct {
 	CostOf json.RawMessage `json:"cost_of"`
 }
 
+var (
+	answerMembers = map[Role]string{Estimates: "rows", Costs: "cost", Enumerates: "plan"}
+	// notFinite matches what Python writes for numbers that JSON lacks. Read as a text, it fails only the one answer.
+	notFinite = regexp.MustCompile(`("(?:rows|cost)"\s*:\s*)(NaN|-?Infinity)`)
+)
+
 // ask sends a request, which may have an id. A program that ends, stalls or prints anything but its answer is asked no
 // more, since its lines could no longer be matched with their requests.
 func ask[Request any](p *program, id string, request Request) (answer reply, err error) {
@@ -135,12 +142,16 @@ func ask[Request any](p *program, id string, request Request) (answer reply, err
 	})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		err = fmt.Errorf("it gave no answer: %w; does it flush its output?", err)
+		err = fmt.Errorf("it gave no answer, perhaps because it does not flush its output: %w", err)
 	case err != nil:
-	case !strings.HasPrefix(line, "{") || json.Unmarshal([]byte(line), &answer) != nil:
+	case !strings.HasPrefix(line, "{") || json.Unmarshal([]byte(notFinite.ReplaceAllString(line, `$1"$2"`)), &answer) != nil:
 		err = fmt.Errorf("it printed %.80q, which is no answer in JSON; other output belongs on standard error", line)
 	case id != "" && answer.ID != nil && string(answer.ID) != `"`+id+`"`:
 		err = fmt.Errorf("it answered %.40s when it was asked about %q", answer.ID, id)
+	case answer.Rows == nil && answer.Cost == nil && answer.Plan == nil && answer.CostOf == nil && answer.Error == "":
+		err = fmt.Errorf("it printed %.80q, which has no %q; other output belongs on standard error", line, answerMembers[p.Role])
+	case p.process.HasUnread():
+		err = errors.New("it printed more lines than it was asked questions")
 	}
 	if err != nil {
 		p.broken = p.failure(err)
@@ -164,11 +175,12 @@ func (p *program) failure(err error) error {
 
 // amount reads a member of an answer that must be a number, and not a negative one.
 func (p *program) amount(name string, member json.RawMessage) (float64, error) {
+	const largest = 1e100 // Sums and products of amounts must stay finite.
 	var number *float64
 	if member == nil {
 		return 0, p.failure(fmt.Errorf("its answer has no %q", name))
 	} else if json.Unmarshal(member, &number) != nil || number == nil || *number < 0 {
 		return 0, p.failure(fmt.Errorf("%q must be a number that is not negative, but is %.40s", name, member))
 	}
-	return *number, nil
+	return min(*number, largest), nil
 }

@@ -20,6 +20,9 @@ import (
 func (c *Config) addPrograms() (programs []*program, _ error) {
 	for _, given := range c.Programs {
 		p := &program{Program: given}
+		if p.Role == Estimates && p.Name == "true" || p.Role == Enumerates && p.Name == results.OwnPlan {
+			return nil, fmt.Errorf("the tables have a meaning for the %s %q; give the program another name", p.Role, p.Name)
+		}
 		switch p.Role {
 		case Estimates:
 			c.Estimators = append(c.Estimators, p.estimator())

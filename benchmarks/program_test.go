@@ -90,6 +90,7 @@ func TestAProgramsFaultsAreRecorded(t *testing.T) {
 	for how, want := range map[string]string{
 		"die": "exit status 3", "stall": "gave no answer", "training…": "no answer in JSON", `{"rows": -1}`: "not negative", `{"rows": "many"}`: "must be a number",
 		`{"rows": null}`: "must be a number", `{}`: `has no "rows"`, `{"id": "x", "rows": 1}`: "when it was asked about", `{"error": "no model"}`: "no model",
+		`{"rows": NaN}`: `must be a number that is not negative, but is "NaN"`, `{"epoch": 1}`: "belongs on standard error", "{\"rows\": 1}\n{\"rows\": 2}": "more lines than",
 	} {
 		t.Run(how, func(t *testing.T) {
 			t.Parallel()

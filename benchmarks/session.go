@@ -35,6 +35,8 @@ type session struct {
 	// tables are those that the queries read, and data is the sum of their fingerprints.
 	tables []*catalog.Table
 	data   joingraph.Key
+	// fileTables names those of them that the DB reads from files.
+	fileTables map[string]bool
 	// inputs has hashes of whatever else the results depend on, such as files of estimates.
 	inputs []joingraph.Key
 	notes  []string
@@ -170,8 +172,13 @@ func changesViews(statement ast.Statement) bool {
 // load makes the plans read copies in memory in place of files, and generated tables in place of empty ones. The DB stays as it is.
 func (s *session) load(ctx context.Context) (err error) {
 	byPlace := make(map[string]*catalog.Table)
+	s.fileTables = make(map[string]bool)
 	s.replaceTables(func(scan *algebra.Scan) *catalog.Table {
-		if _, resident := scan.Table.Source.(catalog.Resident); resident || s.KeepFiles || err != nil {
+		_, resident := scan.Table.Source.(catalog.Resident)
+		if !resident && scan.Place.File == "" && len(scan.Place.Path) == 1 {
+			s.fileTables[scan.Place.Path[0]] = true
+		}
+		if resident || s.KeepFiles || err != nil {
 			return scan.Table
 		}
 		// A file that a query names may be a new table each time.

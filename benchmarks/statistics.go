@@ -3,12 +3,14 @@ package benchmarks
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 	"time"
 
 	"github.com/rellab-db/rellab/benchmarks/results"
 	"github.com/rellab-db/rellab/benchmarks/workload"
+	"github.com/rellab-db/rellab/export/sqltext"
 	"github.com/rellab-db/rellab/stats"
 )
 
@@ -85,12 +87,17 @@ func (s *session) withOutsideStatistics(all []results.Statistics) []results.Stat
 }
 
 // measureAfterInserts runs the script of inserts, and measures the estimates again. The other systems get the new tables
-// and analyze them. A program goes on running, and is told nothing.
+// and analyze them. A program goes on running, and is told nothing. Files cannot be changed, so copies in memory take their place.
 func (s *session) measureAfterInserts(ctx context.Context) (_ *results.Run, err error) {
 	var queries []workload.Query
 	for _, q := range s.queries {
 		queries = append(queries, q.Query)
 		queries[len(queries)-1].Published = nil
+	}
+	for name := range s.fileTables {
+		if _, err := s.db.Exec(ctx, fmt.Sprintf("CREATE OR REPLACE TABLE %s AS SELECT * FROM %[1]s", sqltext.Postgres.Quote(name))); err != nil {
+			return nil, err
+		}
 	}
 	if _, err := s.db.Exec(ctx, s.Inserts); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -120,8 +121,18 @@ func TestEstimatesWithIDs(t *testing.T) {
 	lines, path := strings.Split(strings.TrimSpace(counts.String()), "\n"), filepath.Join(t.TempDir(), "estimates")
 	slices.Reverse(lines)
 	config.Estimators, config.Enumerators, config.Repeats = []benchmarks.Estimator{benchmarks.FromFile("mine", path)}, enumerators("default"), -1
+	// table writes the lines again below a header, with $1 for the id and $2 for the rows.
+	table := func(header, line string) string {
+		return header + regexp.MustCompile(`(?m)^([a-d]\w+)\t(\w+)$`).ReplaceAllString(strings.Join(lines, "\n"), line)
+	}
 	for content, want := range map[string]string{
-		strings.Join(lines, "\n"): "",
+		strings.Join(lines, "\n"):                                              "",
+		table(",id,estimate\n", "7,$1,$2.0"):                                   "",
+		table("Rows;sql;ID\n", "$2;\"a;\nb\";$1"):                              "",
+		strings.TrimSuffix(table("[", `{"id": "$1", "rows": $2},`), ",") + "]": "",
+		table("id,mine,yours\n", "$1,$2,1"):                                    "name the one with the estimates rows",
+		table("id,rows\n", "$1,$2,5"):                                          "line 2 has 3 cells",
+		table("", "$1 $2\n$1 0.5"):                                             "2 estimates that differ",
 		"My run\r\nid;rows\r\n;\r\n" + strings.ToUpper(strings.ReplaceAll(strings.Join(lines, "\r\n"), "\t", ";")): "",
 		strings.Join(lines[1:], "\n"):           "no estimate for the sub-plan t1 t2 t3 of q",
 		strings.Join(lines, "\n") + "\n12\n":    "estimates:7: expected a sub-plan's id",

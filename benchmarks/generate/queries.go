@@ -58,7 +58,8 @@ func (q Queries) Generate(ctx context.Context, db *rellab.DB) (queries []Query, 
 	const mostTables, mostFailures = 30, 2000
 	q.MaxTables, q.MaxRows = cmp.Or(q.MaxTables, 12), cmp.Or(q.MaxRows, 100e6)
 	if q.MinTables = cmp.Or(q.MinTables, 2); q.Count < 1 || q.MinTables < 2 || q.MinTables > q.MaxTables || q.MaxTables > mostTables || !(q.MaxRows >= 1) {
-		return nil, fmt.Errorf("the count and the most rows must be positive, and the tables of a query from 2 to %d, the least first", mostTables)
+		return nil, fmt.Errorf("the count and the most rows must be positive, and the tables of a query from 2 to %d, the least first; they are from %d to %d",
+			mostTables, q.MinTables, q.MaxTables)
 	}
 	g := &generator{Queries: q, db: db.Session(), random: rand.New(rand.NewPCG(q.Seed, 2)), counter: truth.Counter{Statistics: db.Statistics()}}
 	if err := g.db.Set("dialect", "postgres"); err != nil {

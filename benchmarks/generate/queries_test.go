@@ -38,6 +38,9 @@ func TestQueriesJoinAlongTheKeys(t *testing.T) {
 	for script, want := range map[string][]string{
 		forum: {"posts.OwnerUserId = users.Id", "posts.editor_user_id = users.Id", "users.from = country.iso"},
 		`CREATE TABLE edge AS SELECT n % 23 AS a, n * n % 23 AS b FROM generate_series(1, 100) s(n)`: {"edge.b = edge.a"},
+		`CREATE TABLE shop AS SELECT md5(n::TEXT)::UUID AS id FROM generate_series(1, 20) s(n);
+		CREATE TABLE item AS SELECT n::DECIMAL(38, 0) AS id, md5((1 + n % 20)::TEXT)::UUID AS shop_id FROM generate_series(1, 100) s(n);
+		CREATE TABLE sale AS SELECT NULLIF(n % 90, 0)::DOUBLE AS item_id, n / 8.0::DOUBLE AS price FROM generate_series(1, 300) s(n)`: {"item.shop_id = shop.id", "sale.item_id = item.id"},
 		`CREATE SCHEMA s; CREATE TABLE s.p (x INT, y TEXT, v INT, PRIMARY KEY (x, y)); CREATE TABLE c (id INT, x INT, y TEXT, FOREIGN KEY (x, y) REFERENCES s.p);
 		CREATE VIEW v AS SELECT * FROM c; CREATE TABLE empty (x INT); INSERT INTO s.p SELECT n % 5, 'y' || n / 5, n FROM generate_series(0, 49) g(n);
 		INSERT INTO c SELECT n, n % 5, 'y' || n % 7 FROM generate_series(1, 200) g(n)`: {"c.x+y = p.x+y"},

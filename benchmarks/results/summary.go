@@ -42,6 +42,14 @@ func (s Sample) Quantile(fraction float64) Number {
 	return Number(stat.Quantile(fraction, stat.Empirical, s, nil))
 }
 
+// Median returns the middle measure, or the mean of the two in the middle. The lower of two runs would be the best time.
+func (s Sample) Median() Number {
+	if len(s) == 0 {
+		return None()
+	}
+	return Number(s[(len(s)-1)/2]+s[len(s)/2]) / 2
+}
+
 // Quantiles summarizes a distribution.
 type Quantiles struct {
 	Median Number `json:"median"`

@@ -22,7 +22,7 @@ var latexEscapes = strings.NewReplacer(
 	"<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "[", "{[}", "*", "{*}", "–", "--", "\n", " ", "\r", " ",
 )
 
-// LaTeX returns a table environment that needs no package.
+// LaTeX returns a table environment that needs no package. Where graphicx is loaded, a table that is too wide shrinks to fit.
 func (t Table) LaTeX() string {
 	line := func(cells []string) string { return slice.Join(cells, " & ", latexEscapes.Replace) + " \\\\\n" }
 	columns := "l" + strings.Repeat("r", len(t.Head)-1)
@@ -33,11 +33,13 @@ func (t Table) LaTeX() string {
 \centering\footnotesize\setlength{\tabcolsep}{4pt}
 \caption{%s. %s}
 \label{tab:%s}
-\begin{tabular}{%s}
+\sbox0{\begin{tabular}{%s}
 \hline
 %s\hline
 %s\hline
-\end{tabular}
+\end{tabular}}
+\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi
+\makebox[\linewidth]{\usebox0}
 \end{table*}
 `, latexEscapes.Replace(t.Title), latexEscapes.Replace(t.Caption), t.Name, columns, line(t.Head), slice.Join(t.Rows, "", line))
 }

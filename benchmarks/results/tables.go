@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -47,7 +48,7 @@ func (r *Run) estimatorTable(name, title string) Table {
 		}
 		sample, size := r.QErrors(statistics.Estimator, func(joins int) bool { return joins > 0 }), None().String()
 		if statistics.Bytes.Known() {
-			size = humanize.Bytes(uint64(max(0, statistics.Bytes)))
+			size = humanize.Bytes(uint64(min(max(0, statistics.Bytes), 1e18)))
 		}
 		e := sample.Quantiles()
 		numbers := slice.Map([]Number{e.Median, e.P90, e.P95, e.P99, e.Max, ms / asked, statistics.BuildMS}, Number.String)
@@ -69,11 +70,20 @@ func (s Sample) PercentagesOfSlowdowns() []float64 {
 	return percentages
 }
 
+// ownPlanningNote explains the times on another system.
+func ownPlanningNote(system string) string {
+	if system == Rellab {
+		return ""
+	}
+	return fmt.Sprintf(" Execution includes the planning that %s does, and so for %[1]s / %s its search for a join order.", system, OwnPlan)
+}
+
 // slowdownTable is for the system at a position of [Result.Timings].
 func (r *Run) slowdownTable(position int, system string) Table {
 	t := Table{
 		Name: "slowdown-" + system, Title: "Slowdown on " + system, Head: slices.Concat([]string{"variant"}, SlowdownGroups),
-		Caption: "The percentage of the queries by the time of their plan, over that of the plan from true counts. A plan that timed out counts with its timeout.",
+		Caption: "The percentage of the queries in each range of slowdown, which is a plan's time over that of the plan from true counts. " +
+			"A plan that timed out counts with its timeout, and one that failed is left out." + ownPlanningNote(system),
 	}
 	variants, results := r.byVariant()
 	for _, v := range variants {
@@ -101,7 +111,10 @@ func (r *Run) endToEndTable(position int, system string) Table {
 	isOwn := func(v Variant) bool { return v.Enumerator == OwnPlan && (v.Estimator == system || system == Rellab) }
 	base := variants[max(0, slices.IndexFunc(variants, isOwn))]
 	t.Caption = fmt.Sprintf("Totals over the %d queries that each variant has a time for. Planning includes the estimator's time. The improvement is over %s. "+
-		"A plan that timed out counts with its timeout. The interval is a bootstrap over each plan's runs.", len(common[base]), base.Label())
+		"A plan that timed out counts with its timeout. The interval is a bootstrap over each plan's runs.", len(common[base]), base.Label()) + ownPlanningNote(system)
+	if len(r.Setup.Systems) > 0 {
+		t.Caption += " Another system's estimates take one EXPLAIN for each sub-plan, which is far more than it spends itself."
+	}
 	for _, v := range variants {
 		total, planning := sum(common[v], endToEnd), sum(common[v], func(result Result) Number { return timing(result).PlanMS })
 		interval := None().String()
@@ -135,7 +148,7 @@ func (r *Run) ablationTable() Table {
 	t := Table{
 		Name: "ablation", Title: "Ablation", EndsInText: true, Head: []string{"variant", "other plans", "true cost", "time", "firings lost", "fired instead"},
 		Caption: "Each variant against the same with the rule set " + r.Setup.RuleSets[0] + ". Cost and time are ratios of totals. " +
-			"Firings are lost by the rules that fire no more. Where no plan changes, the rules that fire more often have done their work.",
+			"Firings are lost by the rules that fire no more. Where no plan changes, the rules in the last column have done their work.",
 	}
 	trueCost, execMS := r.totalOf(func(r Result) Number { return r.TrueCost }), r.totalOf(func(r Result) Number { return r.ExecMS })
 	variants, results := r.byVariant()
@@ -151,6 +164,10 @@ func (r *Run) ablationTable() Table {
 			}
 		}
 		lost, instead := compareFirings(firingsOf(results[base]), firingsOf(results[v]))
+		if instead == "" && lost > 0 && changed == 0 {
+			instead = "none more often; these sufficed: " + strings.Join(slices.Sorted(maps.Keys(firingsOf(results[v]))), ", ")
+		}
+		instead = cmp.Or(instead, "nothing")
 		t.Rows = append(t.Rows, []string{v.Label(), strconv.Itoa(changed), (trueCost[v] / trueCost[base]).String(), (execMS[v] / execMS[base]).String(), strconv.Itoa(lost), instead})
 	}
 	return t
@@ -177,5 +194,5 @@ func compareFirings(before, after map[string]int) (lost int, instead string) {
 	gain := func(rule string) int { return after[rule] - before[rule] }
 	rules := slices.DeleteFunc(slices.Collect(maps.Keys(after)), func(rule string) bool { return gain(rule) <= 0 })
 	slices.SortFunc(rules, func(a, b string) int { return cmp.Or(gain(b)-gain(a), cmp.Compare(a, b)) })
-	return lost, cmp.Or(slice.Join(rules[:min(listed, len(rules))], ", ", func(rule string) string { return fmt.Sprintf("%s (+%d)", rule, gain(rule)) }), "nothing")
+	return lost, slice.Join(rules[:min(listed, len(rules))], ", ", func(rule string) string { return fmt.Sprintf("%s (+%d)", rule, gain(rule)) })
 }

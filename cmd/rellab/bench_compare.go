@@ -84,11 +84,16 @@ func changeText[T results.Number | results.Status](before, after T) string {
 }
 
 func ratioText(r results.Ratio) string {
+	if !r.Mean.Known() {
+		return verdict(false, r.Mean)
+	}
 	return fmt.Sprintf("×%v (%v to %v), %s", r.Mean, r.Low, r.High, verdict(r.BeyondNoise(), r.Mean))
 }
 
 func verdict(beyondNoise bool, ratio results.Number) string {
 	switch {
+	case !ratio.Known():
+		return "not timed"
 	case !beyondNoise:
 		return "within noise"
 	case ratio > 1:

@@ -47,10 +47,30 @@ func TestBench(t *testing.T) {
 		"--run-on oracle": "there are postgres, duckdb", "--indexes some": "there are none", "--without topic:nothing": "the topics are",
 		"--estimator duckdb --duckdb ./none": "was not found", "--graph --skew 2": "from 0 to 1", "--inserts t.csv": "inserts:1", "--train none.sql": "none.sql",
 		"--memory-limit lots": "at least 1MB", "--diagram chain-99": "for the diagram", "--out t.csv": "t.csv",
+		"--duckdb ./none": "add --run-on duckdb", "--estimator true=exec:cat": "another name",
 	} {
 		if code, out := bench("--cache= --rows 100 " + args); code != exitError || !strings.Contains(out, want) {
 			t.Errorf("%s: exit %d with %q, want %q", args, code, out, want)
 		}
+	}
+}
+
+func TestBenchInsertsIntoCopiesOfFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	files := map[string]string{"My table.csv": "a\n1\n", "q.sql": `SELECT count(*) FROM "My table" x JOIN "My table" y USING (a)`, "more.sql": `INSERT INTO "My table" VALUES (1), (1)`}
+	for name, text := range files {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var out bytes.Buffer
+	code := run(t.Context(), append(strings.Fields("bench --queries q.sql --inserts more.sql --repeats 0 --cache= -d"), "My table.csv"), nil, &out, &out)
+	after, _ := os.ReadFile(filepath.Join("bench", "subplans-after-inserts.csv"))
+	if file, _ := os.ReadFile("My table.csv"); code != 0 || !bytes.Contains(after, []byte("x y,1,9,")) || string(file) != files["My table.csv"] {
+		t.Errorf("exit %d with %s; the sub-plans are %s, and the file has %q", code, &out, after, file)
+	}
+	if run(t.Context(), strings.Fields("bench compare bench bench"), nil, &out, &out); !strings.Contains(out.String(), "not timed") {
+		t.Error(&out)
 	}
 }
 

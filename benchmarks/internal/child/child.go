@@ -3,6 +3,7 @@ package child
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,8 @@ import (
 type Process struct {
 	input  io.WriteCloser
 	output *bufio.Scanner
+	// hasUnread is set if more than blanks had arrived behind the last line that was read.
+	hasUnread bool
 	// kill ends the program and all that it has started, and unblocks any read or write.
 	kill func()
 	// ended is closed once the program has ended, and status then says how.
@@ -39,6 +42,11 @@ func Start(command *exec.Cmd) (*Process, error) {
 	}
 	p := &Process{output: bufio.NewScanner(reader), ended: make(chan struct{})}
 	p.output.Buffer(nil, longestLine)
+	p.output.Split(func(data []byte, atEnd bool) (advance int, line []byte, err error) {
+		advance, line, err = bufio.ScanLines(data, atEnd)
+		p.hasUnread = len(bytes.TrimSpace(data[advance:])) > 0
+		return advance, line, err
+	})
 	if p.input, err = command.StdinPipe(); err == nil {
 		err = command.Start()
 	}
@@ -77,6 +85,9 @@ func (p *Process) Exchange(ctx context.Context, request string, read func(line s
 	}
 	return errors.New("it ended without an answer")
 }
+
+// HasUnread reports whether the program is known to have printed more than the last reply.
+func (p *Process) HasUnread() bool { return p.hasUnread }
 
 // Stop closes the program's input, gives it a moment to end, and kills what is left of it.
 func (p *Process) Stop(ctx context.Context) {

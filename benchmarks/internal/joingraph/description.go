@@ -3,6 +3,7 @@ package joingraph
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/function"
@@ -41,9 +42,8 @@ type Term struct {
 
 // Describe returns all but the query and the rows.
 func (s SubPlan) Describe() (Description, error) {
-	const idLength = 16
 	sql, err := s.SQL()
-	g, d := s.Graph, Description{ID: KeyOf(sql).String()[:idLength], SQL: sql, Joins: []Term{}, Filters: []Term{}}
+	g, d := s.Graph, Description{ID: idOf(sql), SQL: sql, Joins: []Term{}, Filters: []Term{}}
 	columns := make(map[algebra.ID]Term)
 	for i := range s.Set.All() {
 		table, output := g.Name(i), g.Inputs[i].Props().Output
@@ -75,6 +75,12 @@ func (s SubPlan) Describe() (Description, error) {
 		}
 	}
 	return d, err
+}
+
+// idOf returns 16 hexadecimal digits. The first is from a to d, since a spreadsheet would read 123…e5 as a number and round it.
+func idOf(sql string) string {
+	hash := KeyOf(sql)[0]
+	return fmt.Sprintf("%x%015x", 0xa+hash>>62, hash<<4>>4)
 }
 
 func termOf(e algebra.Expr, columns map[algebra.ID]Term) Term {

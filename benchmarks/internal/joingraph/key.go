@@ -10,6 +10,7 @@ import (
 
 	"github.com/rellab-db/rellab/algebra"
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/slice"
 	"github.com/rellab-db/rellab/vector"
 )
 
@@ -73,11 +74,20 @@ func (n *Namer) Fingerprint(ctx context.Context, table *catalog.Table) (_ Key, e
 	if err := errors.Join(err, reader.Close()); err != nil {
 		return Key{}, err
 	}
-	key := KeyOf(fmt.Sprint(table.Columns))
+	key := KeyOf(fmt.Sprint(slice.Map(table.Columns, definitionOf)))
 	for _, hash := range hashes {
 		key = key.Plus(keyFrom(hash.Sum128())).mixed(0)
 	}
 	return remember(&n.tables, table, func() Key { return key }), nil
+}
+
+// definitionOf returns what a fingerprint has of a column. Stored runs are compared by their fingerprints, so the text must stay as it is.
+func definitionOf(c catalog.Column) string {
+	text := fmt.Sprintf("{%s %v %v}", c.Name, c.Type, c.NotNull)
+	if c.Order != nil {
+		text += fmt.Sprint(*c.Order)
+	}
+	return text
 }
 
 // Forget lets go of the plans that were seen. Fingerprints stay.

@@ -2,15 +2,17 @@ package keys
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/rellab-db/rellab/internal/hashing"
+	"github.com/rellab-db/rellab/vector"
 )
 
 // Code returns a number that is the same for equal values of the columns, and false if one of them is NULL.
-// That of a single integer is its value. Others are hashes.
+// That of a single whole number is its value. Others are hashes.
 func (c Columns) Code(row int) (code int64, _ bool) {
 	for i, position := range c.Positions {
 		column := c.Table.Rows.Columns[position]
@@ -21,7 +23,10 @@ func (c Columns) Code(row int) (code int64, _ bool) {
 		case column.Type.IsInteger():
 			own = column.Int(row)
 		default:
-			own = int64(xxh3.Hash(column.AppendKey(nil, row)))
+			var isWhole bool
+			if own, isWhole = wholeNumber(column, row); !isWhole {
+				own = int64(xxh3.Hash(column.AppendKey(nil, row)))
+			}
 		}
 		if i > 0 {
 			own = int64(hashing.Mix(uint64(code), uint64(own)))
@@ -29,6 +34,17 @@ func (c Columns) Code(row int) (code int64, _ bool) {
 		code = own
 	}
 	return code, true
+}
+
+// wholeNumber returns a float or a decimal that has no fraction. pandas saves integers with NULLs as floats, and some
+// systems export all integers as decimals.
+func wholeNumber(column *vector.Vector, row int) (_ int64, isWhole bool) {
+	const exact = 1 << 53
+	if !column.Type.IsNumeric() {
+		return 0, false
+	}
+	number := column.Value(row).Float()
+	return int64(number), number == math.Trunc(number) && math.Abs(number) < exact
 }
 
 // Entry is a row with its code.

@@ -75,10 +75,11 @@ func Links(tables []*Table) (links []Link) {
 	return overlaps(columns)
 }
 
-// candidate is a column of integers or texts.
+// candidate is a column of whole numbers, texts or UUIDs.
 type candidate struct {
 	Columns
-	isText bool
+	// kind is that of the type, but KindBigInt for all numbers.
+	kind vector.Kind
 	// values has the distinct ones of a sample. key has all rows if the column is a key, and is otherwise nil.
 	values, key Index
 }
@@ -87,10 +88,12 @@ func candidatesOf(tables []*Table) (all []*candidate) {
 	const sampleSize = 2000
 	for _, t := range tables {
 		for position, column := range t.Columns {
-			if !column.Type.IsInteger() && !column.Type.IsString() {
+			c := &candidate{Columns: Columns{t, []int{position}}, kind: column.Type.Kind}
+			if hasWholeNumbers(t.Rows.Columns[position]) {
+				c.kind = vector.KindBigInt
+			} else if !column.Type.ComparesAsBytes() {
 				continue
 			}
-			c := &candidate{Columns: Columns{t, []int{position}}, isText: column.Type.IsString()}
 			c.values = c.sample(sampleSize).distinct()
 			if len(c.values) == min(sampleSize, t.Rows.Len) {
 				c.key = c.Index().distinct()
@@ -104,13 +107,22 @@ func candidatesOf(tables []*Table) (all []*candidate) {
 	return all
 }
 
+func hasWholeNumbers(column *vector.Vector) bool {
+	for row := 0; row < column.Len && !column.Type.IsInteger(); row++ {
+		if _, isWhole := wholeNumber(column, row); !isWhole && !column.IsNull(row) {
+			return false
+		}
+	}
+	return column.Type.IsNumeric()
+}
+
 // foreignKeys returns for each column the key that it most likely refers to, if there is any.
 func foreignKeys(columns []*candidate) (links []Link) {
 	for _, from := range columns {
 		var best *candidate
 		var bestScore float64
 		for _, to := range columns {
-			if to == from || to.key == nil || to.isText != from.isText || slices.ContainsFunc(links, func(l Link) bool { return from.is(l.To) && to.is(l.From) }) {
+			if to == from || to.key == nil || to.kind != from.kind || slices.ContainsFunc(links, func(l Link) bool { return from.is(l.To) && to.is(l.From) }) {
 				continue
 			}
 			if score := from.likelihood(to); score > bestScore {
@@ -138,7 +150,7 @@ func (c *candidate) likelihood(to *candidate) float64 {
 		return 1 + included
 	case c.key != nil || included < unnamed || len(c.values) < 2:
 		return 0
-	case c.isText || len(c.values) >= fewValues && c.isSpreadOver(to.key):
+	case c.kind != vector.KindBigInt || len(c.values) >= fewValues && c.isSpreadOver(to.key):
 		return included / float64(len(to.key))
 	}
 	return 0
@@ -186,7 +198,7 @@ func overlaps(columns []*candidate) (links []Link) {
 	indexes := slice.Map(columns, (*candidate).Index)
 	for i, a := range columns {
 		for k, b := range columns[:i] {
-			if a.isText == b.isText && min(a.values.fractionIn(indexes[k]), b.values.fractionIn(indexes[i])) >= most {
+			if a.kind == b.kind && min(a.values.fractionIn(indexes[k]), b.values.fractionIn(indexes[i])) >= most {
 				links = append(links, Link{From: a.Columns, To: b.Columns})
 			}
 		}
