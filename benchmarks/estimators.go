@@ -131,9 +131,9 @@ func (s *session) askingOnce(ask func(joingraph.SubPlan) (float64, error)) stats
 			if !joinsTables(p) || !isKnown && ctx.Err() != nil {
 				return 0, false
 			} else if !isKnown {
-				start := time.Now()
+				elapsed := s.stopwatch()
 				a.rows, a.err = ask(p)
-				a.took = time.Since(start)
+				a.took = elapsed()
 				answers[key] = a
 			} else if !charged[key] {
 				s.recalled += a.took
@@ -142,6 +142,12 @@ func (s *session) askingOnce(ask func(joingraph.SubPlan) (float64, error)) stats
 			return orAbort(a.rows, a.err), true
 		}
 	})
+}
+
+// stopwatch returns a function that tells the time from now on, without that in which a program started.
+func (s *session) stopwatch() func() time.Duration {
+	start, startups := time.Now(), s.startups
+	return func() time.Duration { return time.Since(start) - (s.startups - startups) }
 }
 
 func (s *session) truth() stats.Factory { return s.factoryOf(s.counter.Func) }

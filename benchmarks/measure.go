@@ -138,7 +138,7 @@ func (m *measuring) estimate(ctx context.Context) {
 		m.out.SubPlans[i].Estimates = slices.Repeat([]results.Number{results.None()}, len(m.factories))
 	}
 	for e, factory := range m.factories {
-		start, timeout := time.Now(), m.Timeout
+		elapsed, timeout := m.stopwatch(), m.Timeout
 		if m.Estimators[e].statistics != nil {
 			timeout *= patience
 		}
@@ -156,7 +156,7 @@ func (m *measuring) estimate(ctx context.Context) {
 			}
 			return ctx.Err()
 		})
-		m.out.EstimatorMS = append(m.out.EstimatorMS, milliseconds(time.Since(start)))
+		m.out.EstimatorMS = append(m.out.EstimatorMS, milliseconds(elapsed()))
 		if err != nil {
 			m.note("The estimator %s did not estimate all sub-plans: %v.", m.Estimators[e].Name, err)
 		}

@@ -38,12 +38,13 @@ const (
 // program is one that runs.
 type program struct {
 	Program
+	// process is nil until the first question, so that its start-up shares the machine with no other work.
+	command *exec.Cmd
 	process *child.Process
 	// lifetime is the run's context. A planning that times out must not end a program which is only slow.
 	lifetime context.Context //nolint:containedctx // see above
 	timeout  time.Duration
-	// started is when it was. startup is the time until its first answer, and is zero before that.
-	started time.Time
+	// startup is the time from its start to its first answer, and is zero before that.
 	startup time.Duration
 	// bytes is the size that it has reported last.
 	bytes *float64
@@ -54,8 +55,8 @@ type program struct {
 // trainingVariable names the file of labelled sub-plans in a program's environment.
 const trainingVariable = "RELLAB_TRAINING"
 
-// startPrograms writes any training data, and starts all programs. stop must be called even after an error.
-func (s *session) startPrograms(ctx context.Context) (stop func(), err error) {
+// preparePrograms writes any training data, and makes all programs ready to start. stop must be called even after an error.
+func (s *session) preparePrograms(ctx context.Context) (stop func(), err error) {
 	var training string
 	stop = func() {
 		for _, p := range s.programs {
@@ -76,13 +77,13 @@ func (s *session) startPrograms(ctx context.Context) (stop func(), err error) {
 			return stop, fmt.Errorf("the training queries: %w", err)
 		}
 	}
-	for i := 0; i < len(s.programs) && err == nil; i++ {
-		err = s.startProgram(ctx, s.programs[i], training)
+	for _, p := range s.programs {
+		p.command, p.lifetime, p.timeout = s.commandOf(p, training), ctx, s.Timeout
 	}
-	return stop, err
+	return stop, nil
 }
 
-func (s *session) startProgram(ctx context.Context, p *program, training string) (err error) {
+func (s *session) commandOf(p *program, training string) *exec.Cmd {
 	command := exec.Command(child.Shell[0], child.Shell[1], p.Command) //nolint:gosec,noctx // It is the user's own command, and each exchange has a context.
 	command.Stderr = s.Messages
 	if s.Messages == nil {
@@ -91,11 +92,7 @@ func (s *session) startProgram(ctx context.Context, p *program, training string)
 	if training != "" {
 		command.Env = append(os.Environ(), trainingVariable+"="+training)
 	}
-	p.lifetime, p.timeout, p.started = ctx, s.Timeout, time.Now()
-	if p.process, err = child.Start(command); err != nil {
-		return fmt.Errorf("the %s %s cannot be started: %w", p.Role, p.Name, err)
-	}
-	return nil
+	return command
 }
 
 // reply has what the answer of any program may have.
@@ -130,9 +127,13 @@ func ask[Request any](p *program, id string, request Request) (answer reply, err
 	if err := encoder.Encode(request); err != nil {
 		return answer, err
 	}
-	timeout, line := p.timeout, ""
-	if p.startup == 0 {
+	timeout, line, start := p.timeout, "", time.Now()
+	if p.process == nil {
 		timeout *= firstPatience
+		if p.process, err = child.Start(p.command); err != nil {
+			p.broken = p.failure(err)
+			return answer, p.broken
+		}
 	}
 	err = guarded(p.lifetime, timeout, func(ctx context.Context) error {
 		return p.process.Exchange(ctx, strings.TrimSpace(text.String()), func(read string) bool {
@@ -158,7 +159,7 @@ func ask[Request any](p *program, id string, request Request) (answer reply, err
 		return answer, p.broken
 	}
 	if p.startup == 0 {
-		p.startup = time.Since(p.started)
+		p.startup = time.Since(start)
 	}
 	if answer.Bytes != nil {
 		p.bytes = answer.Bytes

@@ -45,7 +45,9 @@ func (p *program) estimator() Estimator {
 			if err != nil {
 				return 0, err
 			}
+			before := p.startup
 			answer, err := ask(p, description.ID, description)
+			s.startups += p.startup - before
 			if err != nil {
 				return 0, err
 			}

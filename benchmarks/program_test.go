@@ -86,6 +86,17 @@ func TestAProgramEstimates(t *testing.T) {
 	}
 }
 
+func TestTrainingIsNoPlanningTime(t *testing.T) {
+	db, config := small(t, chainOfThree)
+	slow := behaving(benchmarks.Estimates, "count")
+	slow.Command = "sleep 2; " + slow.Command
+	config.Estimators, config.Enumerators, config.Programs, config.Repeats = []benchmarks.Estimator{}, enumerators("default"), []benchmarks.Program{slow}, -1
+	run := must(benchmarks.Run(t.Context(), db, config))
+	if plan, estimate, build := run.Results()[0].PlanMS, run.Queries[0].EstimatorMS[0], run.Setup.Statistics[0].BuildMS; !(plan < 2000 && estimate < 2000 && build >= 2000) {
+		t.Errorf("planning took %v ms, estimating %v and building %v", plan, estimate, build)
+	}
+}
+
 func TestAProgramsFaultsAreRecorded(t *testing.T) {
 	for how, want := range map[string]string{
 		"die": "exit status 3", "stall": "gave no answer", "training…": "no answer in JSON", `{"rows": -1}`: "not negative", `{"rows": "many"}`: "must be a number",

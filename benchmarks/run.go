@@ -37,7 +37,7 @@ func Run(ctx context.Context, db *rellab.DB, config Config) (_ *results.Run, err
 	if _, err := db.PrepareIn(ctx, rellab.SQL, "inserts", s.Inserts); err != nil {
 		return nil, err
 	}
-	stop, err := s.startPrograms(ctx)
+	stop, err := s.preparePrograms(ctx)
 	defer func() {
 		stop()
 		err = errors.Join(err, s.stopSystems(ctx))

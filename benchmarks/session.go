@@ -48,6 +48,8 @@ type session struct {
 	factories []stats.Factory
 	// recalled adds up the times of the answers that were not asked for again.
 	recalled time.Duration
+	// startups adds up the times that programs took until their first answers, which are no part of estimating.
+	startups time.Duration
 	programs []*program
 	systems  map[string]*system.System
 	// lifetime is the run's context, for work that several plannings share.

@@ -13,7 +13,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/benchmarks"
+	"github.com/rellab-db/rellab/benchmarks/generate"
 	"github.com/rellab-db/rellab/benchmarks/results"
 	"github.com/rellab-db/rellab/internal/testing/testpostgres"
 )
@@ -153,5 +155,17 @@ func TestTwoColumnsOfATableOnOneKey(t *testing.T) {
 	config.Estimators, config.Enumerators = named("default"), enumerators("default")
 	if r := must(benchmarks.Run(t.Context(), db, config)).Results()[0]; !(r.QErrorMax < 1.5) {
 		t.Errorf("the q-error is %v", r.QErrorMax)
+	}
+}
+
+// The fingerprint is the one that the first release gives, and a comparison with its runs depends on it.
+func TestFingerprintsStay(t *testing.T) {
+	db := must(rellab.Open())
+	joins := generate.DefaultJoins
+	joins.Shapes, joins.Tables, joins.Rows, joins.Seed = []generate.Shape{"chain"}, 3, 500, 1
+	queries := must(joins.Create(db))
+	run := must(benchmarks.Run(t.Context(), db, benchmarks.Config{Queries: queries, Estimators: named("default"), Enumerators: enumerators("default"), Repeats: -1}))
+	if run.Setup.Fingerprint != "c235adb6fcf408327c112dd5d5c81bd6" {
+		t.Errorf("the fingerprint is %s", run.Setup.Fingerprint)
 	}
 }
