@@ -205,6 +205,8 @@ func (c *Config) complete() error {
 		return fmt.Errorf("there must be at most %d repeats, warm-up runs and samples", maxRuns)
 	case c.Timeout < 0 || c.MemoryLimit < 0 || c.Threads < 0 || c.Threads > maxThreads:
 		return fmt.Errorf("the timeout and the memory limit must be positive, and the threads from 1 to %d", maxThreads)
+	case c.Fill > 0 && (len(c.Training) > 0 || c.Inserts != ""):
+		return errors.New("--fill makes rows for the workload's queries alone, so --train and --inserts would find the tables empty")
 	case c.Diagram != "" && !slices.Contains(c.queryNames(), c.Diagram):
 		return spelling.Unknown("query", c.Diagram, " for the diagram", c.queryNames())
 	}

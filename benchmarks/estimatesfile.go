@@ -75,7 +75,7 @@ func (s *session) match(file estimates) (map[*query]map[joingraph.Key]float64, e
 	}
 	for _, id := range slices.Sorted(maps.Keys(used)) {
 		if numbers := file[id]; len(numbers) != used[id] && slices.Min(numbers) != slices.Max(numbers) {
-			return nil, fmt.Errorf("has %d estimates that differ for the id %s, which is that of %d sub-plans", len(numbers), id, used[id])
+			return nil, fmt.Errorf("has %d estimates that differ for the id %s, and needs %d", len(numbers), id, used[id])
 		}
 	}
 	return byQuery, nil
@@ -183,7 +183,7 @@ func (h *estimatesHeader) entriesBelow(lines []string, headerLine int) (entries 
 		}
 		line, _ := reader.FieldPos(0)
 		if len(cells) <= max(id, rows) || strings.Join(cells[min(len(cells), len(h.names)):], "") != "" {
-			return nil, fmt.Errorf("line %d has %d cells, but the header has %d", line, len(cells), len(h.names))
+			return nil, fmt.Errorf("the header has %d cells, but line %d has %d", len(h.names), line, len(cells))
 		}
 		entries = append(entries, entry{line, strings.ToLower(strings.TrimSpace(cells[id])), strings.TrimSpace(cells[rows])})
 	}

@@ -133,7 +133,7 @@ func TestEstimatesWithIDs(t *testing.T) {
 		table("Rows;sql;ID\n", "$2;\"a;\nb\";$1"):                              "",
 		strings.TrimSuffix(table("[", `{"id": "$1", "rows": $2},`), ",") + "]": "",
 		table("id,mine,yours\n", "$1,$2,1"):                                    "name the one with the estimates rows",
-		table("id,rows\n", "$1,$2,5"):                                          "line 2 has 3 cells",
+		table("id,rows\n", "$1,$2,5"):                                          "but line 2 has 3",
 		table("", "$1 $2\n$1 0.5"):                                             "2 estimates that differ",
 		"My run\r\nid;rows\r\n;\r\n" + strings.ToUpper(strings.ReplaceAll(strings.Join(lines, "\r\n"), "\t", ";")): "",
 		strings.Join(lines[1:], "\n"):           "no estimate for the sub-plan t1 t2 t3 of q",

@@ -47,7 +47,7 @@ func TestBench(t *testing.T) {
 		"--run-on oracle": "there are postgres, duckdb", "--indexes some": "there are none", "--without topic:nothing": "the topics are",
 		"--estimator duckdb --duckdb ./none": "was not found", "--graph --skew 2": "from 0 to 1", "--inserts t.csv": "inserts:1", "--train none.sql": "none.sql",
 		"--memory-limit lots": "at least 1MB", "--diagram chain-99": "for the diagram", "--out t.csv": "t.csv",
-		"--duckdb ./none": "add --run-on duckdb", "--estimator true=exec:cat": "another name",
+		"--duckdb ./none": "add --run-on duckdb", "--estimator true=exec:cat": "another name", "--fill 10 --train q.sql": "find the tables empty",
 	} {
 		if code, out := bench("--cache= --rows 100 " + args); code != exitError || !strings.Contains(out, want) {
 			t.Errorf("%s: exit %d with %q, want %q", args, code, out, want)
