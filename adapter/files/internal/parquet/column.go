@@ -58,7 +58,17 @@ func (s *source) openFlat(opened *os.File, group int, l *leaf, transient bool) *
 	return &flatReader{leaf: l, workspace: w, entries: stored.NumValues, transient: transient}
 }
 
-func (r *flatReader) close() { workspaces.Put(r.workspace) }
+func (r *flatReader) close() {
+	r.releaseRows()
+	workspaces.Put(r.workspace)
+}
+
+// releaseRows gives up the buffers that hold the last page's rows, if the caller may keep those.
+func (r *flatReader) releaseRows() {
+	if !r.transient {
+		r.out, r.spread, r.nulls, r.spans = nil, nil, nil, nil
+	}
+}
 
 // turn moves to the next data page that has rows.
 func (r *flatReader) turn(ctx context.Context) (rows int, _ error) {
@@ -79,9 +89,7 @@ func (r *flatReader) turn(ctx context.Context) (rows int, _ error) {
 
 // sections decompresses the current page, and divides it.
 func (r *flatReader) sections() (repetitions, definitions, values []byte, _ error) {
-	if !r.transient {
-		r.out, r.spread, r.nulls, r.spans = nil, nil, nil, nil
-	}
+	r.releaseRows()
 	var page []byte
 	if r.transient || r.header.usesDictionary() {
 		page = resize(&r.page, r.header.size)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rellab-db/rellab/adapter/files/internal/parquet"
 	"github.com/rellab-db/rellab/catalog"
+	"github.com/rellab-db/rellab/internal/slice"
 	at "github.com/rellab-db/rellab/internal/testing/adaptertest"
 	"github.com/rellab-db/rellab/vector"
 )
@@ -64,6 +65,25 @@ func TestRowGroups(t *testing.T) {
 			t.Errorf("n >= %d reads %d rows, want %d", low, len(got), want)
 		}
 	}
+}
+
+func TestKeptChunksDoNotChange(t *testing.T) {
+	table, err := parquet.Open("testdata/indexed2.parquet")
+	at.Must(t, err)
+	var kept []*vector.Chunk
+	var want strings.Builder
+	for part, transient := range []bool{false, true} {
+		reader, err := table.Source.Open(t.Context(), catalog.Request{Columns: table.Positions(), Transient: transient})
+		at.Must(t, err)
+		at.Must(t, reader.Read(t.Context(), part, func(chunk *vector.Chunk) error {
+			if !transient {
+				kept = append(kept, chunk)
+				want.WriteString(at.Rows(chunk))
+			}
+			return nil
+		}))
+	}
+	at.Equal(t, strings.Join(slice.Map(kept, at.Rows), ""), want.String())
 }
 
 func TestWriterErrors(t *testing.T) {
