@@ -69,9 +69,14 @@ func TestJSONIsAsInPostgres(t *testing.T) {
 			expressions = append(expressions, strings.ReplaceAll(expression, "$p", "'"+path+"'"))
 		}
 	}
+	// From version 18 on, PostgreSQL casts JSON's null to NULL. rellab refuses it, as the earlier ones do.
+	castsNull := textOf(t, theirs, "SELECT current_setting('server_version_num')") >= textOf(t, theirs, "SELECT '180000'")
 	for _, expression := range expressions {
 		query := "SELECT CAST((" + expression + ") AS TEXT) FROM docs WHERE id = "
 		for id, document := range documents {
+			if castsNull && document == "null" && strings.HasPrefix(strings.TrimSpace(expression), "CAST(x") {
+				continue
+			}
 			if got, want := textOf(t, ours, fmt.Sprint(query, id)), textOf(t, theirs, fmt.Sprint(query, id)); got != want {
 				t.Errorf("%s of %s is %s, want %s", expression, document, got, want)
 			}
