@@ -4,11 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/rellab-db/rellab"
 	"github.com/rellab-db/rellab/internal/position"
 	rb "github.com/rellab-db/rellab/relbuilder"
 	"github.com/rellab-db/rellab/rewrite"
+	"github.com/rellab-db/rellab/rewrite/engine"
 )
 
 // address names an operator: Node, as [operatorAt] counts, of the plan at Step among a query's plans.
@@ -59,7 +61,11 @@ func (s *server) session(ctx context.Context, at address) (*rellab.DB, error) {
 		}
 	}
 	optimizer := db.Optimizer()
-	optimizer.Extra = append(s.provedRules(ctx, at.Laws), optimizer.Extra...)
+	proved := s.provedRules(ctx, at.Laws)
+	isReplaced := func(old engine.Rule) bool {
+		return slices.ContainsFunc(proved, func(rule engine.Rule) bool { return rule.Name == old.Name })
+	}
+	optimizer.Extra = slices.Concat(proved, slices.DeleteFunc(optimizer.Extra, isReplaced))
 	if len(at.Moves) > 0 && at.Moves[0].Released {
 		optimizer.Extra = append(optimizer.Extra, narrowDependentJoin)
 	}

@@ -130,12 +130,27 @@ type namedLaw struct {
 	Text string `json:"text"`
 }
 
-func builtInLaws(context.Context, struct{}) ([]topicView, error) {
+// catalogue returns the laws that the lab was opened with, and then the built-in ones.
+func (s *server) catalogue(context.Context, struct{}) ([]topicView, error) {
 	named := func(l *law.Law) namedLaw {
 		if l.Comment == "" {
 			return namedLaw{l.Name, l.String()}
 		}
 		return namedLaw{l.Name, "-- " + strings.ReplaceAll(l.Comment, "\n", "\n-- ") + "\n" + l.String()}
 	}
-	return slice.Map(catalogue.Topics(), func(topic catalogue.Topic) topicView { return topicView{topic.Title, slice.Map(topic.Laws, named)} }), nil
+	topics := catalogue.Topics()
+	if own := lawsAmong(s.db.Optimizer().Extra); len(own) > 0 {
+		topics = slices.Concat([]catalogue.Topic{{Title: "This course's laws", Laws: own}}, topics)
+	}
+	return slice.Map(topics, func(topic catalogue.Topic) topicView { return topicView{topic.Title, slice.Map(topic.Laws, named)} }), nil
+}
+
+// lawsAmong returns the laws of those rules that are written in the law language.
+func lawsAmong(rules []engine.Rule) (found []*law.Law) {
+	for _, rule := range rules {
+		if parsed, err := law.Parse(lawText{"law " + rule.Name + ":\n" + rule.Law}.file()); err == nil && rule.Match.IsLaw() {
+			found = append(found, parsed...)
+		}
+	}
+	return found
 }

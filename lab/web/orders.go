@@ -46,10 +46,18 @@ func describeOrders(found *rellab.JoinOrders, model *cost.Model) *joinOrders {
 	} else if model.Own != nil {
 		described.unit = "sums over the operators"
 	}
+	// The orders share most of their operators, and explaining a cost takes time.
+	costs := map[algebra.Rel]rellab.OperatorCost{}
+	costOf := func(r algebra.Rel) rellab.OperatorCost {
+		if _, isKnown := costs[r]; !isKnown {
+			costs[r] = found.CostOf(r)
+		}
+		return costs[r]
+	}
 	// Every operator has a cost, so none is hidden.
-	how := drawing{estimate: func(r algebra.Rel) float64 { return found.CostOf(r).Rows }, opened: true}
+	how := drawing{estimate: func(r algebra.Rel) float64 { return costOf(r).Rows }, opened: true}
 	how.annotate = func(view *operatorView, outline *algebra.Outline) {
-		c := found.CostOf(outline.Rel)
+		c := costOf(outline.Rel)
 		method, _, _ := strings.Cut(c.Method, ", builds") // The roles of the inputs say that.
 		view.Cost = &costView{finite(c.Own), finite(c.Total), method, c.Arithmetic}
 		if view.Table {

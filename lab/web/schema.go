@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rellab-db/rellab"
+	"github.com/rellab-db/rellab/sqlfront/dialect"
 )
 
 type schemaView struct {
@@ -15,6 +16,8 @@ type schemaView struct {
 	Functions []string       `json:"functions"`
 	Example   string         `json:"example"`
 	Sources   []sourceView   `json:"sources"`
+	// Dialect is the one in which the page's SQL is read.
+	Dialect string `json:"dialect"`
 	// HasExercises says that the page needs that view.
 	HasExercises bool `json:"hasExercises"`
 }
@@ -45,6 +48,11 @@ func (l *Lab) schema(ctx context.Context, _ struct{}) (view schemaView, err erro
 	now, functions := l.state(), l.DB.Functions()
 	view.Functions = slices.Concat(functions.Scalars.Names(), functions.Aggregates.Names(), functions.Windows.Names())
 	view.HasExercises = l.Exercises != nil
+	inUse, err := dialectOf(ctx, now.db)
+	if err != nil {
+		return view, err
+	}
+	view.Dialect = inUse.String()
 	if now.sources[0].isShown(now.sources) {
 		view.Example = l.Example
 	}
@@ -54,6 +62,9 @@ func (l *Lab) schema(ctx context.Context, _ struct{}) (view schemaView, err erro
 		described.Label = cmp.Or(s.name, l.Label, "Opened data")
 		if s.name == "" {
 			described.Notes = append(described.Notes, l.Unreadable(ctx)...)
+			if inUse != dialect.Postgres {
+				described.Notes = append(described.Notes, "SQL is read in the dialect "+view.Dialect+".")
+			}
 		}
 		if s.isShown(now.sources) {
 			described.Notes = append(described.Notes, s.claimTables(ctx, owners)...)
@@ -65,6 +76,15 @@ func (l *Lab) schema(ctx context.Context, _ struct{}) (view schemaView, err erro
 		view.Columns = append(view.Columns, schemaColumn{c.TableSchema, c.TableName, c.ColumnName, c.DataType, c.IsNullable, owner.name})
 	}
 	return view, ctx.Err()
+}
+
+// dialectOf returns the setting dialect, which each statement carries.
+func dialectOf(ctx context.Context, db *rellab.DB) (dialect.Dialect, error) {
+	script, err := db.PrepareIn(ctx, "", queryName, "SELECT 1")
+	if err != nil {
+		return 0, err
+	}
+	return script[0].Dialect, nil
 }
 
 // Unreadable returns a sentence on each file of the DB whose table cannot be read, and so is not listed.

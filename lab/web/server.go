@@ -44,7 +44,7 @@ func (s *server) endpoints() map[string]handler {
 		"equivalence": endpoint(s.equivalence),
 		"checkLaws":   endpoint(checkLaws),
 		"laws":        endpoint(s.laws),
-		"catalogue":   endpoint(builtInLaws),
+		"catalogue":   endpoint(s.catalogue),
 	}
 }
 

@@ -49,7 +49,7 @@ export interface LawReport { name: string; equations: string; verdict: Verdict; 
 export interface Topic { title: string; laws: { name: string; text: string }[] }
 
 export interface SchemaColumn { schema: string | null; relation: string; name: string; type: string; nullable: boolean }
-export interface Schema { columns: SchemaColumn[] | null; functions: string[]; example: string }
+export interface Schema { columns: SchemaColumn[] | null; functions: string[]; example: string; dialect: string }
 
 interface Endpoints {
   schema: [object, Schema];

@@ -2,7 +2,7 @@
 import { byId, isPhone } from "./dom";
 import { recall, remember } from "./storage";
 
-type PanelName = "tables" | "notation";
+export type PanelName = "tables" | "notation";
 
 /** The width of the window from which a panel is open at first. Below that of the tables, only one can be open. */
 const roomFor: Record<PanelName, number> = { tables: 1200, notation: 1340 };
@@ -34,23 +34,22 @@ export function makeWayForView() {
   showPanel("notation", false);
 }
 
-let viewSparesRoom = false;
+let suggested: PanelName | undefined;
 
 /** A panel about which the user has said nothing is open if there is room for it. */
 function arrangePanels() {
   const isOpen = (name: PanelName, otherwise: boolean) => (recall(`panel ${name}`) ?? String(otherwise)) === "true";
-  setOpen("tables", isOpen("tables", innerWidth >= roomFor.tables));
-  setOpen("notation", isOpen("notation", innerWidth >= roomFor.notation && viewSparesRoom));
+  setOpen("tables", isOpen("tables", innerWidth >= roomFor.tables || (suggested === "tables" && !isPhone())));
+  setOpen("notation", isOpen("notation", innerWidth >= roomFor.notation && suggested === "notation"));
 }
 
-/** Says whether the view is narrow enough to have the notation beside it unasked. */
-export function spareRoom(spares: boolean) {
-  viewSparesRoom = spares;
+/** Says which panel the view would have beside it. */
+export function suggestPanel(name?: PanelName) {
+  suggested = name;
   arrangePanels();
 }
 
 function setUpPanel(name: PanelName) {
-  matchMedia(`(min-width: ${roomFor[name]}px)`).onchange = arrangePanels;
   byId(`show-${name}`).onclick = () => showPanel(name, !byId(name).checkVisibility());
 }
 
@@ -83,6 +82,7 @@ export function setUpLayout() {
   setUpPanel("tables");
   setUpPanel("notation");
   arrangePanels();
+  window.addEventListener("resize", arrangePanels);
   setUpDivider();
   byId("enlarge").onclick = () => setEnlarged(byId("enlarge").ariaPressed !== "true");
 }

@@ -1,11 +1,11 @@
 // Ties the editors, the link and the keyboard to the views.
 import { latest, renew } from "./api";
 import { takeFiles } from "./data/drop";
-import { button, byId, isPhone } from "./dom";
+import { button, byId } from "./dom";
 import { Desk } from "./editor/desk";
 import { holesIn } from "./editor/tokens";
 import { listenToKeys } from "./keys";
-import { makeWayForView, setUpLayout, showPanel, spareRoom } from "./layout";
+import { makeWayForView, setUpLayout, suggestPanel } from "./layout";
 import { copy, notify, report } from "./messages";
 import { reference } from "./reference";
 import { pathOf, showSchema, type Hooks } from "./schema";
@@ -17,7 +17,11 @@ import { hint, type View } from "./views/view";
 
 dropToken();
 let state = stateOf(location.hash);
-const desk = new Desk(() => run());
+const currentView = () => views.find((each) => each.id === state.view) ?? views[0];
+const desk = new Desk(
+  () => run(),
+  (text) => currentView().edited?.(state, text),
+);
 const nextSignal = latest();
 
 /** Takes up what the editors hold, and derives it anew. */
@@ -54,11 +58,11 @@ async function contentOf(view: View, signal: AbortSignal) {
 
 async function draw() {
   const signal = nextSignal();
-  const view = views.find((each) => each.id === state.view) ?? views[0];
+  const view = currentView();
   tabs.forEach((tab, i) => (tab.ariaSelected = String(views[i] === view)));
   document.title = `${view.title} · rellab`;
   desk.show(view.editors);
-  spareRoom(view.id === "plan");
+  suggestPanel(view.panel);
   notify();
   byId("view").ariaBusy = "true";
   try {
@@ -74,7 +78,7 @@ async function draw() {
   byId("view").ariaBusy = "false";
 }
 
-function openExample(text: string) {
+function openQuery(text: string) {
   update({ text, view: "plan" });
   makeWayForView();
 }
@@ -84,14 +88,14 @@ function openView(view: string) {
   makeWayForView();
 }
 
-const hooks: Hooks = { insert: (name, kind) => desk.insert(name, kind), run };
+const hooks: Hooks = { insert: (name, kind) => desk.insert(name, kind), run, openQuery };
 
 const tabs = views.map(({ id, title }, i) =>
   button({ "role": "tab", "aria-controls": "view", "aria-keyshortcuts": `Alt+${i + 1}`, "title": `Alt ${i + 1}` }, () => openView(id), title));
 const exercisesTab = tabs[views.findIndex(({ id }) => id === "exercises")];
 exercisesTab.hidden = true;
 byId("tabs").append(...tabs);
-byId("reference").append(...reference(openExample));
+byId("reference").append(...reference(openQuery));
 byId("run").onclick = () => run();
 byId("link").onclick = () => {
   run();
@@ -104,10 +108,7 @@ takeFiles(hooks, update);
 window.onpopstate = followLink;
 showSchema(hooks).then(({ example, columns, hasExercises }) => {
   exercisesTab.hidden = !hasExercises;
-  if (hasExercises && !location.hash) {
-    state.view = "exercises";
-    if (!isPhone()) showPanel("tables", true);
-  }
+  if (hasExercises && !location.hash) state.view = "exercises";
   const first = example || (columns?.length ? `SELECT * FROM ${pathOf(columns[0])}` : "");
   if (!linkHasQuery()) replaceLink({ ...state, text: first });
 }, (error: Error) => byId("schema").replaceChildren(error.message)).then(followLink);

@@ -14,14 +14,18 @@ export interface Hooks {
   insert(name: string, kind: "table" | "column"): void;
   /** Runs the query again, since the data has changed. */
   run(): void;
+  /** Shows the plan and the rows of a query. */
+  openQuery(text: string): void;
 }
 
-function drawTables(columns: SchemaColumn[], { insert }: Hooks) {
+function drawTables(columns: SchemaColumn[], { insert, openQuery }: Hooks) {
   const tables = new Map<string, HTMLElement>();
   for (const column of columns) {
     const path = pathOf(column);
     if (!tables.has(path)) {
-      tables.set(path, html("details", { open: tables.size < 3 ? "" : undefined }, html("summary", {}, button({}, () => insert(path, "table"), path))));
+      const name = button({}, () => insert(path, "table"), path);
+      const rows = button({ "class": "quiet rows", "aria-label": `Rows of ${path}` }, () => openQuery(`SELECT * FROM ${path}`), "Rows");
+      tables.set(path, html("details", { open: tables.size < 3 ? "" : undefined }, html("summary", {}, name, rows)));
     }
     tables.get(path)!.append(button({ title: column.type + (column.nullable ? "" : " NOT NULL") }, () => insert(spelled(column.name), "column"),
       html("span", {}, column.name), html("small", {}, column.type.toLowerCase() + (column.nullable ? "?" : ""))));
@@ -57,8 +61,8 @@ function drawSource(source: Source, columns: SchemaColumn[], hooks: Hooks) {
 /** Loads and shows the list. What was dropped last comes first. */
 export async function showSchema(hooks: Hooks) {
   const listing = (await ask("schema", {})) as Listing, columns = listing.columns ?? [];
+  completeFrom(listing);
   byId("schema").replaceChildren(...listing.sources.toReversed().map((source) =>
     drawSource(source, columns.filter((column) => column.source === source.name), hooks)));
-  completeFrom(listing);
   return listing;
 }

@@ -61,6 +61,7 @@ flow("completion follows the language, and an error is marked on its word", { li
   await tab.fill("");
   await tab.type("SELECT tit");
   await tab.see(".cm-completionLabel", "title");
+  await tab.gone(".cm-completionDetail", "function");
   await tab.press("Tab");
   await tab.type(" FROM book b union");
   await tab.see(".cm-completionLabel", "UNION");

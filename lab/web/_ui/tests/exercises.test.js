@@ -3,10 +3,11 @@ import assert from "node:assert/strict";
 import { flow } from "./harness/flow.js";
 
 const files = {
-  "club.csv": "id,name\n1,Chess\n2,Choir\n",
+  "club.csv": "id,name,full name\n1,Chess,Chess club\n2,Choir,\n",
   "own.laws": "law swap-my-filters: σ[p](σ[q](R)) → σ[q](σ[p](R))\n",
   "rows.sql": "INSERT INTO member VALUES (1, 1, 20);",
   "homework.sql": `-- @title Homework 2
+-- @dialect mysql
 CREATE TABLE member (id INTEGER PRIMARY KEY, club INTEGER, age INTEGER);
 -- @data rows.sql
 -- @question 1 Which members are adults, that is, at least 18 years old?
@@ -40,15 +41,36 @@ flow("exercises are worked through, on a teacher's data and laws", { args: ["-d"
   await tab.write("SELECT klub FROM member", "#answer");
   await tab.see(".refusal mark", "klub");
   await tab.fill("SELECT DISTINCT", "#answer");
+  await tab.back();
+  await tab.see(".verdict", /^Not allowed/);
+  await tab.see("#view button", "Bring back my last answer");
   await tab.click(".questions button", "adults");
   await tab.see("#answer .cm-line", "age ≥ 18");
   await tab.open();
   await tab.see("#score", "2 of 3 points");
   assert.equal(await tab.saved("Save my answers"), "-- Question 1\nπ id σ age ≥ 18 member\n\n-- Question 2\nSELECT DISTINCT\n");
 
+  await tab.click("[aria-label='Rows of club']");
+  await tab.see("#rows td", "Chess");
+  await tab.resize(1024, 768);
+  await tab.gone("#tables");
+  await tab.resize(1440, 900);
+  await tab.see(".remark", "SQL is read in the dialect mysql");
+  await tab.fill("SELECT  FROM club");
+  for (const _ of " FROM club") await tab.press("ArrowLeft");
+  await tab.click("#schema button", "full name");
+  await tab.press("Control+Enter");
+  await tab.gone("#rows th", /^id$/);
+  await tab.see("#rows td", "Chess club");
+
+  await tab.click("#tabs button", "Laws");
+  await tab.click(".catalogue summary", "This course's laws");
+  await tab.click(".catalogue button", "swap-my-filters");
+  await tab.see(".verdict b", /^proved/);
   await tab.press("Alt+3");
   await tab.write("σ id = 2 σ name ≠ 'x' club");
   await tab.see("#rows td", "Choir");
   await tab.click(".operator", "id = 2");
   await tab.see(".rule", "swap-my-filters");
+  assert.equal(await tab.count(".rule", "swap-my-filters"), 1);
 });

@@ -46,4 +46,11 @@ flow("edit keeps a derivation by hand, here one from an old link", { link }, asy
   await tab.click(".shelf button", "Return to that query");
   await tab.see(".law h2", "1. push-filter-into-join");
   assert.match((await tab.texts("#editor .cm-line"))[0], /1870/);
+
+  // Such a link may name a step or an order that there no longer is.
+  await tab.evaluate((q) => (location.hash = new URLSearchParams({ q, view: "derivation", step: 99, order: 99 })), link.q);
+  await tab.see(".costs li:last-child [aria-current=true]");
+  await tab.see("[data-key=After]");
+  await tab.click("#tabs button", "Join orders");
+  await tab.see("#comparison", "Plan 2");
 });

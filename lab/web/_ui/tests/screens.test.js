@@ -22,7 +22,7 @@ function flaws(isPhone) {
   const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM?.().a ?? 1);
   const hasText = (element) => [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
   return [
-    ...shown(isPhone ? "html, .picture" : "html").filter(overflows).map((element) => `pans: ${element.className || element.tagName}`),
+    ...shown(isPhone || location.hash.includes("view=orders") ? "html, .picture" : "html").filter(overflows).map((element) => `pans: ${element.className || element.tagName}`),
     ...shown("button, select, summary").filter(isCut).map((control) => `cut off: ${control.textContent}`),
     ...shown("body :not(title, sub, option)").filter((element) => hasText(element) && sizeOf(element) < 12.5).map((element) => `small: ${element.textContent}`),
   ];
@@ -40,6 +40,7 @@ flow("screens of three sizes show each view whole", { link }, async (tab) => {
       await tab.click("#tabs button", view);
       await check(view);
     }
+    await tab.click("#tabs button", "Join orders");
     for (const panel of ["Tables", "Notation"]) {
       await tab.click("#switches button", panel);
       await check(panel);

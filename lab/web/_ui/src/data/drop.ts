@@ -38,7 +38,7 @@ async function open(file: File, update: Update) {
 /** Returns a line on what became of a file. Its error is shown only if no later file has supplied what it missed. */
 function drawOutcome(name: string, outcome: string | Error | undefined, wasLoaded: boolean, { sources, columns }: Listing, hooks: Hooks) {
   const line = (kind: string, ...said: Child[]) => html("span", { class: `outcome ${kind}` }, html("b", {}, name), ": ", ...said);
-  const source = sources.find((each) => each.name === name), firstLine = (error: string) => error.split("\n")[0].replace(`${name}: `, "");
+  const source = sources.find((each) => each.name === name), firstLine = (error: string) => error.split("\n")[0].replace(`${name}: `, "").replace(`${name}:`, "line ");
   if (typeof outcome === "string") return line("", outcome);
   if (source?.error) return line("fault", firstLine(source.error), " ", hasOptions(source) && button({}, () => editOptions(source, () => refresh(hooks)), "Options"));
   if (outcome && (wasLoaded || !source)) return line("fault", firstLine(outcome.message), wasLoaded && " The earlier file of this name stays loaded.");

@@ -2,6 +2,8 @@
 
 export interface Question { name: string; text: string; points: number; language: "" | "sql" | "ra"; forbidden: string[] | null }
 
+type Named = Pick<Question, "name">;
+
 /** The answer that was written last, and the last one that was right. */
 interface Answers { last?: string; right?: string }
 
@@ -11,11 +13,11 @@ const unstored = new Map<string, string>();
 export class Progress {
   constructor(private readonly title: string) {}
 
-  private keyOf({ name }: Question) {
+  private keyOf({ name }: Named) {
     return `rellab ${new URL(".", location.href).pathname} ${this.title} ${name}`;
   }
 
-  private read(question: Question): Answers {
+  private read(question: Named): Answers {
     try {
       return JSON.parse(unstored.get(this.keyOf(question)) ?? localStorage.getItem(this.keyOf(question)) ?? "{}");
     } catch {
@@ -23,7 +25,7 @@ export class Progress {
     }
   }
 
-  private write(question: Question, change: Answers) {
+  private write(question: Named, change: Answers) {
     const text = JSON.stringify({ ...this.read(question), ...change });
     try {
       localStorage.setItem(this.keyOf(question), text);
@@ -41,8 +43,8 @@ export class Progress {
     return this.read(question).right;
   }
 
-  keep(question: Question, last: string) {
-    if (last.trim()) this.write(question, { last });
+  keep(question: Named, last: string) {
+    this.write(question, { last });
   }
 
   /** A right answer stays while others are tried. It goes only if it is itself found wrong, as after a change to the question. */
@@ -52,7 +54,7 @@ export class Progress {
 
   /** Returns a file that rellab grade reads, with each right answer, or else the last. */
   asSubmission(questions: Question[]) {
-    const answered = questions.map((question) => [question.name, this.rightAnswer(question) ?? this.lastAnswer(question)]).filter(([, text]) => text);
+    const answered = questions.map((question) => [question.name, this.rightAnswer(question) ?? this.lastAnswer(question)]).filter(([, text]) => text.trim());
     return answered.map(([name, text]) => `-- Question ${name}\n${text.trim()}\n`).join("\n");
   }
 }

@@ -38,9 +38,11 @@ function qualifiedBy(qualifier: string, words: string[]): Completion[] {
 }
 
 /** The columns of the query's own tables come first. SQL is offered no sign of the algebra. */
-function unqualified(text: string, words: string[], isFirstWord: boolean): Completion[] {
+function unqualified(text: string, words: string[], begun: string, isFirstWord: boolean): Completion[] {
   const own = new Set([...new Set(words)].flatMap(columnsOf).map(nameOf));
   const isSQL = languageOf(text) === "sql";
+  // There are hundreds of functions, and most have any three letters somewhere in their names.
+  const continues = ({ label }: Completion) => label.toLowerCase().startsWith(begun.toLowerCase());
   return [
     ...names([...own], "column", 3),
     ...names(
@@ -58,9 +60,9 @@ function unqualified(text: string, words: string[], isFirstWord: boolean): Compl
       "column",
       1,
     ),
-    ...(isSQL || isFirstWord ? sqlKeywords : []),
+    ...(isSQL || isFirstWord ? sqlKeywords.filter(continues) : []),
     ...(isSQL ? [] : algebraSigns),
-    ...known.functions.map((label) => ({ label, detail: "function", boost: -1 })),
+    ...known.functions.map((label) => ({ label, detail: "function", boost: -1 })).filter(continues),
   ];
 }
 
@@ -75,6 +77,6 @@ export function complete({ state, pos, explicit }: CompletionContext): Completio
   const qualifier = before.at(-1)?.text === "." && before.at(-2)?.kind === "name" ? before.at(-2) : undefined;
   if (!begun && !qualifier && !explicit) return null;
   const words = tokens.filter((token) => token.kind === "name" || token.kind === "sign").map((token) => token.text);
-  const options = qualifier ? qualifiedBy(qualifier.text, words) : unqualified(text, words, !before.length);
-  return { from: begun?.from ?? pos, options, validFor: /^[\p{L}\d_]+$/u };
+  const options = qualifier ? qualifiedBy(qualifier.text, words) : unqualified(text, words, begun?.text ?? "", !before.length);
+  return { from: begun?.from ?? pos, options };
 }

@@ -20,14 +20,18 @@ export class Desk {
   /** The editor that the palette writes in. */
   private active: TextField = "text";
 
-  constructor(run: () => void) {
+  /** `edited` is called with an editor's text whenever the user changes it. */
+  constructor(run: () => void, edited: (text: string) => void) {
     const editorIn = (id: string, field: TextField, label: string, prompt: string) => {
       const editor = newEditor(byId(id), {
         label,
         prompt,
         isForLaws: field === "laws",
         run,
-        changed: () => this.noteChange(field),
+        changed: (isByUser) => {
+          this.noteChange(field);
+          if (isByUser) edited(this.textOf(field));
+        },
       });
       editor.contentDOM.addEventListener("focus", () => (this.active = field));
       return editor;

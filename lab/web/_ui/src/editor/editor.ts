@@ -23,8 +23,11 @@ export interface EditorOptions {
   prompt: string;
   isForLaws: boolean;
   run: () => void;
-  changed: () => void;
+  /** Is told whether the user made the change, and not the page. */
+  changed: (isByUser: boolean) => void;
 }
+
+const userEvents = ["input", "delete", "move", "undo", "redo"];
 
 const signsAndHoles = EditorView.decorations.compute(["doc"], (state) =>
   Decoration.set(
@@ -64,7 +67,9 @@ export function newEditor(parent: HTMLElement, { label, prompt, isForLaws, run, 
       EditorView.contentAttributes.of({ "aria-label": label }),
       EditorView.lineWrapping,
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      EditorView.updateListener.of((update) => update.docChanged && changed()),
+      EditorView.updateListener.of(({ docChanged, transactions }) => {
+        if (docChanged) changed(transactions.some((each) => userEvents.some((event) => each.isUserEvent(event))));
+      }),
       placeholder(prompt),
       keymap.of([
         { key: "Mod-Enter", run: runAndStop },

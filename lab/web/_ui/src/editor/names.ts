@@ -8,7 +8,11 @@ export const keywords =
 
 export const known: { columns: SchemaColumn[]; functions: string[] } = { columns: [], functions: [] };
 
+/** What goes around a name that is no plain word. In MySQL's dialect, double quotes would make it a text. */
+let quote = '"';
+
 export function completeFrom(schema: Schema) {
+  quote = schema.dialect === "mysql" ? "`" : '"';
   known.columns = schema.columns ?? [];
   known.functions = schema.functions.filter((name) => /^\w+$/.test(name));
 }
@@ -17,7 +21,7 @@ export const isKeyword = (word: string) => keywords.includes(word.toLowerCase())
 
 /** Returns a name as a query must spell it. */
 export const spelled = (name: string) =>
-  /^[\p{L}_][\p{L}\d_]*$/u.test(name) && !isKeyword(name) ? name : `"${name.replaceAll('"', '""')}"`;
+  /^[\p{L}_][\p{L}\d_]*$/u.test(name) && !isKeyword(name) ? name : quote + name.replaceAll(quote, quote + quote) + quote;
 
 /** Reports whether a word of a query, which may be quoted, is a name. */
 export const spells = (word: string, name: string | null) =>

@@ -2,7 +2,7 @@
 import type { Operator } from "../api";
 import { html, isPhone, reveal } from "../dom";
 import { measure, type Wrapping } from "./boxes";
-import { asOutline, asTree, type Placed, type Placement } from "./placement";
+import { asOutline, asTree, type Placed } from "./placement";
 import { drawTree, neighbour, type Drawing } from "./tree";
 
 export const zoomStep = 1.3;
@@ -18,14 +18,8 @@ const wrappings: Wrapping[] = [
   { lineLength: 15, mostLines: 6 },
 ];
 
-/** Returns a placement that fits a frame, a tree if possible. Failing that the plan scrolls, and only down if possible. */
-function placementIn(root: Operator, width: number, height: number): Placement {
-  const measured = wrappings.map((wrapping) => measure(root, wrapping));
-  const [trees, outlines] = [measured.map(asTree), measured.map(asOutline)];
-  const fitsWidth = (placement: Placement) => placement.width * scales.least <= width;
-  const fits = (placement: Placement) => fitsWidth(placement) && placement.height * scales.least <= height;
-  return trees.find(fits) ?? trees.find(fitsWidth) ?? outlines.find(fits) ?? (isPhone() ? outlines : trees).at(-1)!;
-}
+/** The viewer of each frame. */
+const viewers = new WeakMap<Element, Viewer>();
 
 /** The operator whose rows are shown. The page has one, however many plans it shows. */
 let picked: Operator | undefined;
@@ -41,6 +35,7 @@ export class Viewer {
     private readonly root: Operator,
     private readonly onPick: (operator: Operator) => void,
   ) {
+    viewers.set(this.frame, this);
     this.frame.addEventListener(
       "wheel",
       (event) => {
@@ -66,7 +61,7 @@ export class Viewer {
     if (width <= 0 || this.fittedFor === `${width} ${height}`) return;
     this.fittedFor = `${width} ${height}`;
     const hadFocus = this.frame.contains(document.activeElement);
-    const placement = placementIn(this.root, width, height);
+    const placement = this.placeAs(this.form()).placement;
     this.drawing = drawTree(placement);
     for (const [placed, shape] of this.drawing.shapes) this.listen(placement.boxes, placed, shape);
     this.frame.replaceChildren(this.drawing.picture);
@@ -91,6 +86,27 @@ export class Viewer {
     picked = operator;
     this.onPick(operator);
     this.mark();
+  }
+
+  /** Returns the widest placement of a form that fits the frame. Failing that the plan scrolls, and only down if possible. */
+  private placeAs(form: typeof asTree) {
+    const { width, height } = this.room();
+    const all = wrappings.map((wrapping) => form(measure(this.root, wrapping)));
+    const narrow = all.filter((placement) => placement.width * scales.least <= width);
+    const whole = narrow.find((placement) => placement.height * scales.least <= height);
+    return { placement: whole ?? narrow[0] ?? all.at(-1)!, fitsWidth: narrow.length > 0, fits: whole !== undefined };
+  }
+
+  /**
+   * Plans that stand side by side have one form, so that they can be compared. They are trees, unless one is too wide and outlines show more.
+   * Join orders are read for each operator's cost, so they rather scroll down than sideways.
+   */
+  private form() {
+    const frames = [...(this.frame.closest(".row")?.querySelectorAll(".picture") ?? [this.frame])];
+    const all = frames.flatMap((frame) => viewers.get(frame) ?? []);
+    if (all.every((viewer) => viewer.placeAs(asTree).fitsWidth)) return asTree;
+    const outlines = all.map((viewer) => viewer.placeAs(asOutline));
+    return isPhone() || outlines.every(({ fits, fitsWidth }) => (this.root.cost ? fitsWidth : fits)) ? asOutline : asTree;
   }
 
   /** On a phone the frame is as tall as its picture. */

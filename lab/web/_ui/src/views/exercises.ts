@@ -1,5 +1,4 @@
 // A teacher's exercises, with the grader's feedback on each answer.
-import { EditorView } from "@codemirror/view";
 import type { NamedTable, Verdict } from "../api";
 import { Progress, type Question } from "../data/progress";
 import { button, byId, counted, download, html } from "../dom";
@@ -33,14 +32,18 @@ function drawMark({ verdict, isRight, explanation, database, setup, results }: M
 
 /** Asks for the feedback on an answer. It has its own errors, so that the list of questions stays. */
 async function feedback(question: Question, text: string, progress: Progress, update: Update, signal: AbortSignal) {
-  if (!text.trim()) return [hint("Write your answer above, and run it to have it checked.")];
-  progress.keep(question, text);
+  const offer = (label: string, answer = "") => answer.trim() !== "" && answer !== text && button({}, () => update({ answer }), label);
+  const offerLast = () => offer("Bring back my last answer", progress.lastAnswer(question));
+  if (!text.trim()) return [hint("Write your answer above, and run it to have it checked. ", offerLast())];
+  // An answer that comes from a link or from Back does not replace the one that the student wrote last.
+  if (!progress.lastAnswer(question).trim()) progress.keep(question, text);
   try {
     const mark = await post<Mark>("grade", JSON.stringify({ question: question.name, text }), signal);
     progress.mark(question, text, mark.isRight);
     const right = progress.rightAnswer(question);
     return [...drawMark(mark), bar(html("span"),
-      right && !mark.isRight && button({}, () => update({ answer: right }), "Bring back my right answer"),
+      progress.lastAnswer(question) !== right && offerLast(),
+      !mark.isRight && offer("Bring back my right answer", right),
       mark.verdict !== "error" && button({}, () => update({ text, view: "plan" }), "See its plan and rows"))];
   } catch (error) {
     signal.throwIfAborted();
@@ -51,29 +54,29 @@ async function feedback(question: Question, text: string, progress: Progress, up
 const aboutPractice = () => hint("Your answers are kept in this browser, and are not handed in. ",
   isStaticSite && "They are checked here too, so this site holds the solutions, and cannot keep them secret.");
 
+/** It is known once the view has been drawn. */
+let progressShown: Progress | undefined;
+
 export const exercises: View = {
   id: "exercises",
   title: "Exercises",
   editors: ["answer"],
+  panel: "tables",
+  edited: ({ question }, text) => progressShown?.keep({ name: question }, text),
   async draw(state, update, signal) {
     const { title, questions } = await post<Exercises>("exercises", "{}", signal);
-    const progress = new Progress(title), current = questions.find(({ name }) => name === state.question);
+    const progress = (progressShown = new Progress(title)), current = questions.find(({ name }) => name === state.question);
     byId("question").replaceChildren(...(current ? [html("h2", {}, `Question ${current.name} `, html("small", {}, termsOf(current))), html("p", {}, current.text)] : []));
     const content = current && (await feedback(current, state.answer, progress, update, signal));
 
-    const keepDraft = () => current && progress.keep(current, EditorView.findFromDOM(byId("answer"))!.state.doc.toString());
     const list = html("ol", { class: "costs questions" }, ...questions.map((question) => html("li", {},
-      button({ "aria-current": question === current, "data-key": `question ${question.name}` }, () => {
-        keepDraft();
-        update({ question: question.name, answer: progress.lastAnswer(question) });
-      }, html("span", {}, html("b", {}, `${question.name}. `), question.text), html("span", { class: "done" }, progress.rightAnswer(question) && "✓")))));
+      button({ "aria-current": question === current, "data-key": `question ${question.name}` },
+        () => update({ question: question.name, answer: progress.lastAnswer(question) || progress.rightAnswer(question) || "" }),
+        html("span", {}, html("b", {}, `${question.name}. `), question.text), html("span", { class: "done" }, progress.rightAnswer(question) && "✓")))));
     const points = (some: Question[]) => some.reduce((sum, { points }) => sum + points, 0);
     const heading = html("h2", {}, title || "Exercises", " ",
       html("small", { id: "score" }, `${+points(questions.filter((each) => progress.rightAnswer(each))).toFixed(6)} of ${counted(points(questions), "point")}`));
-    const save = button({ class: "save" }, () => {
-      keepDraft();
-      download("answers.sql", "text/plain", progress.asSubmission(questions));
-    }, "Save my answers");
+    const save = button({ class: "save" }, () => download("answers.sql", "text/plain", progress.asSubmission(questions)), "Save my answers");
     if (!content) return [html("div", { class: "column overview" }, heading, hint("Choose a question."), list, save, aboutPractice())];
     return [side(heading, list, save), column(...content)];
   },

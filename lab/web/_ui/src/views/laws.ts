@@ -19,7 +19,7 @@ function catalogue(topics: Topic[], update: Update) {
     { class: "catalogue" },
     html("h2", {}, "Try a guess"),
     ...Object.entries(guesses).map(([question, text]) => open(question, text)),
-    html("h2", {}, "Built-in laws"),
+    html("h2", {}, "Read a law"),
     ...topics.map(({ title, laws }) =>
       html("details", {}, html("summary", {}, title), ...laws.map(({ name, text }) => open(name, text))),
     ),

@@ -31,6 +31,7 @@ export const plan: View = {
   id: "plan",
   title: "Plan",
   editors: ["text"],
+  panel: "notation",
   async draw(state, update, signal) {
     const at = addressOf(state);
     const optimizing = { ...at, engine: state.engine, step: -1 };

@@ -1,6 +1,7 @@
 // What a view is, and the parts that several views are made of.
 import { ask, type Address, type CostModel, type Engine, type NamedTable, type Step, type Verdict } from "../api";
 import { button, choice, download, figure, html, type Child } from "../dom";
+import type { PanelName } from "../layout";
 import { report } from "../messages";
 import { drawTable } from "../rows";
 import { bufferSizes, type State, type TextField, type Update } from "../state";
@@ -13,6 +14,10 @@ export interface View {
   editors: TextField[];
   /** Asks the engine about the state, and returns what to show. */
   draw(state: State, update: Update, signal: AbortSignal): Promise<Child[]>;
+  /** Hears of each change that the user makes in one of its editors. */
+  edited?(state: State, text: string): void;
+  /** The side panel that opens beside it unasked, if there is room. */
+  panel?: PanelName;
 }
 
 export const row = (...children: Child[]) => html("div", { class: "row" }, ...children);
