@@ -3,7 +3,6 @@ import { latest, renew } from "./api";
 import { takeFiles } from "./data/drop";
 import { button, byId } from "./dom";
 import { Desk } from "./editor/desk";
-import { holesIn } from "./editor/tokens";
 import { listenToKeys } from "./keys";
 import { makeWayForView, setUpLayout, suggestPanel } from "./layout";
 import { copy, notify, report } from "./messages";
@@ -13,7 +12,7 @@ import { shelfOffer, shelve } from "./shelf";
 import { stage } from "./stage";
 import { dropToken, firstPlaces, linkHasQuery, pushLink, replaceLink, stateOf, type State } from "./state";
 import { views } from "./views";
-import { hint, type View } from "./views/view";
+import { hint, hintAtHoles, type View } from "./views/view";
 
 dropToken();
 let state = stateOf(location.hash);
@@ -50,8 +49,9 @@ function followLink() {
 }
 
 async function contentOf(view: View, signal: AbortSignal) {
-  const [hole] = view.editors.flatMap((field) => holesIn(state[field]));
-  if (hole) return [hint(`Fill in ${hole.text} first: click it and type, or click a name under Tables. Tab goes to the next place.`)];
+  // An unfinished answer is hinted at in its view, so that the list of questions stays.
+  const unfinished = hintAtHoles(...view.editors.filter((field) => field !== "answer").map((field) => state[field]));
+  if (unfinished) return [unfinished];
   if (view.editors.includes("text") && !state.text.trim()) return [hint("Write a query, or try an example under Notation.")];
   return view.draw(state, update, signal);
 }

@@ -36,6 +36,8 @@ flow("exercises are worked through, on a teacher's data and laws", { args: ["-d"
   await tab.see("#score", "2 of 3 points");
 
   await tab.click(".questions button", "clubs");
+  await tab.write("π ‹columns› (member)", "#answer");
+  await tab.see(".side + .column .hint", "Fill in ‹columns›");
   await tab.write("SELECT club FROM member GROUP BY club", "#answer");
   await tab.see(".verdict", /^Not allowed/);
   await tab.write("SELECT klub FROM member", "#answer");

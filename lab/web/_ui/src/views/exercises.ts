@@ -6,7 +6,7 @@ import { marked } from "../messages";
 import { drawTable } from "../rows";
 import type { Update } from "../state";
 import { isStaticSite, post } from "../transport";
-import { bar, card, column, drawDatabase, hint, row, side, type View } from "./view";
+import { bar, card, column, drawDatabase, hint, hintAtHoles, row, side, type View } from "./view";
 
 interface Exercises { title: string; questions: Question[] }
 
@@ -35,6 +35,8 @@ async function feedback(question: Question, text: string, progress: Progress, up
   const offer = (label: string, answer = "") => answer.trim() !== "" && answer !== text && button({}, () => update({ answer }), label);
   const offerLast = () => offer("Bring back my last answer", progress.lastAnswer(question));
   if (!text.trim()) return [hint("Write your answer above, and run it to have it checked. ", offerLast())];
+  const unfinished = hintAtHoles(text);
+  if (unfinished) return [unfinished];
   // An answer that comes from a link or from Back does not replace the one that the student wrote last.
   if (!progress.lastAnswer(question).trim()) progress.keep(question, text);
   try {

@@ -1,6 +1,7 @@
 // What a view is, and the parts that several views are made of.
 import { ask, type Address, type CostModel, type Engine, type NamedTable, type Step, type Verdict } from "../api";
 import { button, choice, download, figure, html, type Child } from "../dom";
+import { holesIn } from "../editor/tokens";
 import type { PanelName } from "../layout";
 import { report } from "../messages";
 import { drawTable } from "../rows";
@@ -25,6 +26,12 @@ export const column = (...children: Child[]) => html("div", { class: "column" },
 export const side = (...children: Child[]) => html("div", { class: "side" }, ...children);
 export const bar = (...children: Child[]) => html("div", { class: "bar" }, ...children);
 export const hint = (...children: Child[]) => html("p", { class: "hint" }, ...children);
+
+/** Returns a hint if any of some texts has a place that is still to be filled. */
+export function hintAtHoles(...texts: string[]) {
+  const [hole] = texts.flatMap(holesIn);
+  return hole && hint(`Fill in ${hole.text} first: click it and type, or click a name under Tables. Tab goes to the next place.`);
+}
 
 export const card = (title: string, ...body: Child[]) =>
   html(
