@@ -52,5 +52,5 @@ flow("edit keeps a derivation by hand, here one from an old link", { link }, asy
   await tab.see(".costs li:last-child [aria-current=true]");
   await tab.see("[data-key=After]");
   await tab.click("#tabs button", "Join orders");
-  await tab.see("#comparison", /plan 2/i);
+  await tab.see("#comparison", "the only plan");
 });

@@ -33,6 +33,8 @@ flow("screens of three sizes show each view whole", { link }, async (tab) => {
     await tab.resize(width, height);
     const check = async (name) => {
       await tab.settled();
+      // A plan is fitted in the frame after the one in which its room has changed.
+      for (const _ of [1, 2, 3]) await tab.evaluate(() => new Promise(requestAnimationFrame));
       await tab.screenshot(`${width}-${name}`);
       assert.deepEqual(await tab.evaluate(flaws, width < 500), [], `${name} at ${width}`);
     };

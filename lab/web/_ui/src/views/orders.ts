@@ -91,7 +91,10 @@ export const orders: View = {
     const panes = both.map((each, i) =>
       pane({ title: titles[i], plan: each.plan, at: { ...at, step: each.step }, update, onPick: explain, extra: i > 0 && pin }),
     );
-    const alone = orders.length > 1 ? "Choose another plan to compare with this one." : "This is the only plan.";
+    const alone =
+      orders.length > 1
+        ? "Choose another plan to compare with this one."
+        : "This is the only plan. The optimizer first removes any join that a key shows to be needless.";
     const isRoomy = state.costModel === "textbook" && orders.length > 1 && orders[0].cost === orders.at(-1)!.cost;
     const items = orders.map(({ order, cost }, i) => ({ label: `${i + 1}. ${order}`, cost }));
     return [
