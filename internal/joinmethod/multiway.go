@@ -82,7 +82,8 @@ func (m *Multiway) addVariable(class []*algebra.Column) {
 	var v Variable
 	for _, c := range class {
 		input := slices.IndexFunc(m.Inputs, func(r algebra.Rel) bool { return r.Props().Cols.Has(c.ID) })
-		if first := class[0].Type(); v.Has(input) || c.Type() != first && !(c.Type().IsInteger() && first.IsInteger()) {
+		isAlike := c.Type() == class[0].Type() || c.Type().IsInteger() && class[0].Type().IsInteger()
+		if v.Has(input) || !isAlike {
 			m.Rest = append(slices.Clip(m.Rest), algebra.Compare(function.OpEq, class[0], c))
 		} else {
 			v = append(v, Member{input, c})
