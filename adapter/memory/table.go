@@ -73,9 +73,7 @@ func (t *Table) Consume(chunks []*vector.Chunk) error {
 	t.writing.Lock()
 	defer t.writing.Unlock()
 	if t.Snapshot().Len == 0 {
-		err := t.replace(chunks)
-		releaseLater(t.builders)
-		return err
+		return t.replace(chunks)
 	}
 	added, err := t.check(chunks, t.table.Positions(), t.keys)
 	if err != nil {
@@ -114,7 +112,6 @@ func (t *Table) Adopt(columns []*vector.Builder) error {
 	keys, err := t.check([]*vector.Chunk{all}, t.table.Positions(), nil)
 	if err == nil {
 		t.install(keys, columns, all.Len)
-		releaseLater(columns)
 	}
 	return err
 }
