@@ -1,7 +1,6 @@
 package benchmarks
 
 import (
-	"bytes"
 	"context"
 	"encoding/csv"
 	"encoding/json"
@@ -10,7 +9,6 @@ import (
 	"io"
 	"maps"
 	"math"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -82,13 +80,9 @@ func (s *session) match(file estimates) (map[*query]map[joingraph.Key]float64, e
 }
 
 func readEstimates(path string) (estimates, error) {
-	content, err := os.ReadFile(path)
+	text, err := textfile.ReadFile(path)
 	if err != nil {
 		return nil, err
-	}
-	text, err := textfile.Read(bytes.NewReader(content))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	entries, hasIDs, err := entriesOf(text)
 	if err != nil {
@@ -117,7 +111,6 @@ type entry struct {
 }
 
 var (
-	lineEnd = regexp.MustCompile(`\r\n?|\n`)
 	// idAndRows allows for what a spreadsheet or a data frame puts around and between them.
 	idAndRows = regexp.MustCompile(`^"?([0-9a-fA-F]{16})"?[\s,;|:]+"?([^"]*?)"?[\s,;]*$`)
 	blank     = regexp.MustCompile(`^[\s,;]*$`)
@@ -126,7 +119,7 @@ var (
 // entriesOf reads a list of JSON objects, a table whose header names the column id, or else lines with no other columns.
 func entriesOf(text string) (entries []entry, hasIDs bool, _ error) {
 	var list []json.RawMessage
-	lines := lineEnd.Split(text, -1)
+	lines := strings.Split(textfile.WithLineFeeds(text), "\n")
 	if json.Unmarshal([]byte(text), &list) == nil {
 		lines = slice.Map(list, func(object json.RawMessage) string { return string(object) })
 	}

@@ -69,9 +69,7 @@ func WriteLines(ctx context.Context, db *rellab.DB, config Config, w io.Writer, 
 
 func (l Lines) write(out io.Writer, description joingraph.Description) error {
 	if l.JSON {
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(description)
+		return writeJSONLine(out, description)
 	}
 	line := description.SQL + ";"
 	if l.Counts {
@@ -82,4 +80,11 @@ func (l Lines) write(out io.Writer, description joingraph.Description) error {
 	}
 	_, err := fmt.Fprintln(out, line)
 	return err
+}
+
+// writeJSONLine writes a line as programs get it, in which a comparison keeps its < or >.
+func writeJSONLine[Line any](out io.Writer, line Line) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(line)
 }

@@ -122,9 +122,7 @@ func ask[Request any](p *program, id string, request Request) (answer reply, err
 		return answer, p.broken
 	}
 	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(request); err != nil {
+	if err := writeJSONLine(&text, request); err != nil {
 		return answer, err
 	}
 	timeout, line, start := p.timeout, "", time.Now()

@@ -2,7 +2,6 @@
 package workload
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"io/fs"
@@ -37,13 +36,9 @@ func LoadIn(dialect parser.Dialect, path string) (queries []Query, err error) {
 		return nil, err
 	}
 	for _, file := range paths {
-		content, err := os.ReadFile(file)
+		text, err := textfile.ReadFile(file)
 		if err != nil {
 			return nil, err
-		}
-		text, err := textfile.Read(bytes.NewReader(content))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
 		}
 		name, _ := filepath.Rel(path, file) // The file is at or below the path.
 		if name == "." {
@@ -97,7 +92,7 @@ func parse(dialect parser.Dialect, name, text string) (queries []Query) {
 		queries = append(queries, statements(dialect, plain.String())...)
 		plain.Reset()
 	}
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+	for line := range strings.Lines(textfile.WithLineFeeds(text)) {
 		var sql, count string
 		if match := countBefore.FindStringSubmatch(line); match != nil {
 			sql, count = match[2], match[1]

@@ -2,7 +2,11 @@
 package textfile
 
 import (
+	"bytes"
+	"fmt"
 	"io"
+	"os"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -14,3 +18,21 @@ func Read(r io.Reader) (string, error) {
 	text, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())))
 	return string(text), err
 }
+
+// ReadFile is [Read] for the file at a path, which any error names.
+func ReadFile(path string) (string, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, err := Read(bytes.NewReader(content))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// WithLineFeeds returns a text in which each line ends in a line feed alone, whichever system it was saved on.
+func WithLineFeeds(text string) string { return lineEnds.Replace(text) }

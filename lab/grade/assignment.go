@@ -48,7 +48,7 @@ var (
 )
 
 // IsAssignment reports whether a text has questions, and so is more than a solution.
-func IsAssignment(text string) bool { return questionLine.MatchString(lineEnds.Replace(text)) }
+func IsAssignment(text string) bool { return questionLine.MatchString(textfile.WithLineFeeds(text)) }
 
 // directive is a line that begins with "-- @", and the text up to the next.
 type directive struct {
@@ -68,7 +68,7 @@ type reader struct {
 
 // Parse reads an assignment. Errors call it by its name, and the files that it names are looked for beside that.
 func Parse(ctx context.Context, name, text string, open Opener) (_ *Assignment, err error) {
-	r := &reader{File: position.File{Name: name, Text: lineEnds.Replace(text)}, Assignment: new(Assignment), open: open}
+	r := &reader{File: position.File{Name: name, Text: textfile.WithLineFeeds(text)}, Assignment: new(Assignment), open: open}
 	sections := r.sections()
 	if len(sections) < 2 {
 		return nil, r.Errorf(position.Span{}, `the assignment has no line "-- @question NAME"`)

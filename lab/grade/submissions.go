@@ -127,10 +127,8 @@ func readAnswers(folder fs.FS, name string) (string, error) {
 		return "", errTooLarge
 	}
 	text, err := textfile.Read(bytes.NewReader(content))
-	return lineEnds.Replace(text), err
+	return textfile.WithLineFeeds(text), err
 }
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 var (
 	extensions = regexp.MustCompile(`(?i)(?:\.(?:sql|ra|txt|zip))+$`)

@@ -1,12 +1,10 @@
 package laws
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -21,13 +19,9 @@ import (
 func Load(ctx context.Context, options Options, paths ...string) ([]*Law, error) {
 	var all []*law.Law
 	for _, path := range paths {
-		content, err := os.ReadFile(path)
+		text, err := textfile.ReadFile(path)
 		if err != nil {
 			return nil, err
-		}
-		text, err := textfile.Read(bytes.NewReader(content))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		parsed, err := law.Parse(position.File{Name: path, Text: text})
 		if err != nil {

@@ -25,10 +25,10 @@ type column struct {
 }
 
 func newTrie(columns []column) *trie {
-	t := &trie{levels: make([]level, len(columns))}
+	t := &trie{levels: make([]level, len(columns)), rows: make([]int32, 0, len(columns[0].codes))}
 	for row := range columns[0].codes {
 		if !slices.ContainsFunc(columns, func(c column) bool { return c.codes[row] == none }) {
-			t.rows = append(slices.Grow(t.rows, len(columns[0].codes)-row), int32(row))
+			t.rows = append(t.rows, int32(row))
 		}
 	}
 	spare := make([]int32, len(t.rows))
@@ -39,21 +39,21 @@ func newTrie(columns []column) *trie {
 	// begins is set at each position at which a node of the level so far does.
 	begins := make([]bool, len(t.rows))
 	for depth, c := range columns {
-		l, nodes := &t.levels[depth], int32(0)
+		l := &t.levels[depth]
 		for i, row := range t.rows {
 			spare[i] = c.codes[row]
 		}
 		l.codes = make([]int32, 0, min(len(t.rows), c.domain*(1+depth*len(t.rows))))
 		for i, code := range spare {
 			if begins[i] && depth > 0 {
-				t.levels[depth-1].starts = append(t.levels[depth-1].starts, nodes)
+				t.levels[depth-1].starts = append(t.levels[depth-1].starts, int32(len(l.codes)))
 			}
 			if begins[i] = begins[i] || i == 0 || code != spare[i-1]; begins[i] {
-				l.codes, nodes = append(l.codes, code), nodes+1
+				l.codes = append(l.codes, code)
 			}
 		}
 		if depth > 0 {
-			t.levels[depth-1].starts = append(t.levels[depth-1].starts, nodes)
+			t.levels[depth-1].starts = append(t.levels[depth-1].starts, int32(len(l.codes)))
 		}
 	}
 	last := &t.levels[len(columns)-1]
